@@ -88,6 +88,20 @@ export class PostgresEventLog extends EventLog {
     return row?.sealed;
   }
 
+  async attachments(ids: readonly string[], maxBytes: number): Promise<Map<string, Buffer | null>> {
+    const rows = await this.database.query<{ id: string; sealed: Buffer | null }>(
+      `select id, case when octet_length(sealed) <= $2 then sealed end as sealed
+       from attachments where id = any ($1)`,
+      ids,
+      maxBytes,
+    );
+    return new Map(rows.map(({ id, sealed }) => [id, sealed]));
+  }
+
+  async dropAttachmentRange(from: string, to: string): Promise<void> {
+    await this.database.query('delete from attachments where id >= $1 and id < $2', from, to);
+  }
+
   async dropAttachments(ids: readonly string[]): Promise<void> {
     await this.database.query('delete from attachments where id = any ($1)', ids);
   }
