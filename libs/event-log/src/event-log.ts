@@ -75,7 +75,14 @@ export abstract class EventLog {
   /** The position of the last event. */
   abstract head(): Promise<number>;
   abstract attachment(id: string): Promise<Buffer | undefined>;
+  /** Those that exist, by id. One that is larger than `maxBytes` is named, but not fetched. */
+  abstract attachments(
+    ids: readonly string[],
+    maxBytes: number,
+  ): Promise<Map<string, Buffer | null>>;
   abstract dropAttachments(ids: readonly string[]): Promise<void>;
+  /** Drops those whose ids sort from `from` up to, but not including, `to`. */
+  abstract dropAttachmentRange(from: string, to: string): Promise<void>;
   abstract markers(key: string): Promise<Marker[]>;
   abstract dropExpiredMarkers(): Promise<void>;
   /** A wake-up call only, which can be lost. Returns the function that stops watching. */

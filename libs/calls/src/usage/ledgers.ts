@@ -37,11 +37,7 @@ export class Ledgers {
       if (node !== cluster.node) this.keepers.get(workspace)?.giveWay();
     });
     upkeep.every(SWEEP_MS, 'drop amounts that have left their windows', () =>
-      database.query(
-        'delete from attachments where id >= $1 and id < $2',
-        sumsId(0),
-        sumsId(Date.now() - CLOCK_MARGIN_MS),
-      ),
+      log.dropAttachmentRange(sumsId(0), sumsId(Date.now() - CLOCK_MARGIN_MS)),
     );
   }
 

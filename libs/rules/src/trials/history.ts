@@ -106,15 +106,10 @@ export class History {
     );
     // A pass's values are kept with a call only if a rule read them. Otherwise the latest stand in.
     const people = calls.flatMap(({ person, hasValues }) => (hasValues ? [] : (person?.id ?? [])));
-    const [rows, details] = await Promise.all([
-      this.database.query<{ id: string; sealed: Buffer | null }>(
-        `select id, case when octet_length(sealed) <= ${SMALL_BYTES} then sealed end as sealed
-         from attachments where id = any ($1)`,
-        ids,
-      ),
+    const [small, details] = await Promise.all([
+      this.log.attachments(ids, SMALL_BYTES),
       this.people.detailsOf(workspace, people),
     ]);
-    const small = new Map(rows.map(({ id, sealed }) => [id, sealed]));
 
     return async ({ id, person, hasValues }) => {
       const subject = { workspace, person: person?.id };
