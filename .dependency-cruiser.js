@@ -2,7 +2,7 @@
 const LAYERS = [
   ['policy', 'text', 'client'],
   ['json', 'runtime', 'proof'],
-  ['database', 'api'],
+  ['database', 'api', 'traces'],
   ['event-log', 'vault', 'vendors'],
   ['workspaces'],
   ['connections'],

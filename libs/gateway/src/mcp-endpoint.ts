@@ -80,6 +80,7 @@ export class McpEndpoint {
       const line = Line.over(
         reply.response,
         token ? (progress) => reply.progress(token, progress) : undefined,
+        message.meta.traceparent,
       );
       const place = this.cancellations.add(line, caller, session, reply.idJson);
       try {

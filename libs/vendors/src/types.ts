@@ -117,6 +117,7 @@ export interface OutboundCall {
   repeatable: boolean;
   /** Who calls. Two callers never share a vendor's session or process. */
   caller: string;
+  traceparent?: string;
   onProgress?: (progress: Progress) => void;
 }
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
 import { serve, work, type ServeOptions } from '#server';
+import { withTracing } from '#traces';
 import { readSettings } from './settings.js';
 import { welcome } from './welcome.js';
 
@@ -30,9 +31,11 @@ async function untilStopped(
   const stopped = once(stopping.signal, 'abort');
   // Every signal, not just the first: npm passes on a Ctrl-C that the terminal has sent already.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stopping.abort());
-  await run((text) => {
-    console.log(text);
-    return stopped;
-  });
+  await withTracing(() =>
+    run((text) => {
+      console.log(text);
+      return stopped;
+    }),
+  );
   process.exit(0);
 }

@@ -37,7 +37,10 @@ export class Recorder {
   ) {}
 
   /** Nothing if the policy has moved, or the same request got in first: then decide again. */
-  async record({ id, caller, assessment, joinKey, hasLooked }: Entry): Promise<Answer | undefined> {
+  async record(
+    { id, caller, assessment, joinKey, hasLooked }: Entry,
+    traceparent?: string,
+  ): Promise<Answer | undefined> {
     const { granted, key, decision, policyVersion } = assessment;
     const { node } = this.cluster;
     const given = sealPayload(key, id, 'arguments', assessment.arguments.json);
@@ -53,6 +56,7 @@ export class Recorder {
       policyVersion,
       decision,
     };
+    if (traceparent) request.traceparent = traceparent;
     // A rule that is added while the call waits may read them too.
     if (assessment.keepsValues || (caller.person && decision.review === 'hold')) {
       const values = sealPayload(key, id, 'values', JSON.stringify(caller.values));

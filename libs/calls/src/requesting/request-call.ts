@@ -3,6 +3,7 @@ import type { Caller } from '#api';
 import { MAX_CONFLICTS, tooManyConflicts } from '#event-log';
 import { known, waitingFor, type Call } from '#policy';
 import { newId, Settings } from '#runtime';
+import { tracer } from '#traces';
 import { Policies } from '#workspaces';
 import { Codes } from '../codes/codes.js';
 import { Plans } from '../plans/plans.js';
@@ -53,7 +54,12 @@ export class RequestCallHandler implements ICommandHandler<RequestCall> {
     private readonly limits: Limits,
   ) {}
 
-  async execute(request: RequestCall): Promise<Answer> {
+  execute(request: RequestCall): Promise<Answer> {
+    if (!tracer) return this.answer(request);
+    return tracer.request(request.caller.workspace, request.line, () => this.answer(request));
+  }
+
+  private async answer(request: RequestCall): Promise<Answer> {
     const { caller, tool, given, idempotencyKey } = request;
     const id = idempotencyKey ? this.repeats.idFor(caller, idempotencyKey) : newId();
     for (let conflicts = 0; conflicts < MAX_CONFLICTS; conflicts++) {
@@ -128,7 +134,7 @@ export class RequestCallHandler implements ICommandHandler<RequestCall> {
         needsCode &&
         (await this.codes.mail(caller, entry.id, request.tool, assessment.arguments.json));
       if (trouble) return await refuse(refused(assessment, 'code_not_sent', trouble));
-      recorded = await this.recorder.record(entry);
+      recorded = await this.recorder.record(entry, request.line.traceparent);
     } finally {
       leave();
     }

@@ -11,6 +11,7 @@ import {
   type Reason,
 } from '#policy';
 import { inBackground, Roster } from '#runtime';
+import { tracer } from '#traces';
 import type { DataKey } from '#vault';
 import { Vendors, type Flight, type Outcome } from '#vendors';
 import { CallStore } from '../record/call-store.js';
@@ -114,6 +115,7 @@ export class Forwarder {
     if (isLost || running.isCancelled) return notSent('cancelled', 'The call was not sent.');
     const { tool, inputSchema, argumentsJson, repeatable } = running.claim;
     const { agent, person } = call.request;
+    const span = tracer?.send(workspace, call, line);
     running.flight = this.vendors.forward(account, {
       id: call.id,
       tool,
@@ -122,8 +124,9 @@ export class Forwarder {
       repeatable,
       caller: person ? `${agent}/${person.id}` : agent,
       onProgress: line?.onProgress,
+      traceparent: span?.traceparent,
     });
-    return running.flight.outcome;
+    return span ? span.until(running.flight.outcome) : running.flight.outcome;
   }
 
   /** A write runs on when its caller merely goes away, and keeps its outcome for their return. */

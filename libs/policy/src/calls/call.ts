@@ -35,6 +35,8 @@ export interface CallRequest extends Omit<ReviewRequest, 'facts'> {
   policyVersion: number;
   decision: Decision;
   expiresAt?: string;
+  /** The span of a request that was held, for the worker to go on from. */
+  traceparent?: string;
 }
 
 /** `note` is the digest of a note. `plan` is the plan whose approval this call draws on. */

@@ -18,6 +18,7 @@ export class CallFlight implements Flight, Question {
   readonly method = 'tools/call';
   readonly params: string;
   readonly meta: string;
+  readonly traceparent?: string;
   readonly outcome: Promise<Outcome>;
   private readonly errand: Errand;
   private readonly startedAt = performance.now();
@@ -29,6 +30,8 @@ export class CallFlight implements Flight, Question {
   ) {
     this.params = `"name":${JSON.stringify(call.tool)},"arguments":${call.argumentsJson}`;
     this.meta = `"countersign/idempotencyKey":${JSON.stringify(call.id)}`;
+    this.traceparent = call.traceparent;
+    if (call.traceparent) this.meta += `,"traceparent":"${call.traceparent}"`;
     this.errand = new Errand(link, call.caller, call.repeatable);
     this.outcome = this.fly();
   }

@@ -8,6 +8,7 @@ export interface Question {
   /** The members of `params` and of its `_meta`, as JSON text without the braces. */
   params?: string;
   meta?: string;
+  traceparent?: string;
   /** Names and values that mirror the body, for HTTP in the stateless generation. */
   mirror?(): string[];
   progressed?(params: JsonObject): void;

@@ -65,6 +65,7 @@ export class HttpSession extends Session {
     if (request.isHandshake) this.greeting = request;
     const headers = this.identified(POST_HEADERS);
     if (stateless) headers.push('mcp-method', question.method, ...(question.mirror?.() ?? []));
+    if (question.traceparent) headers.push('traceparent', question.traceparent);
     const outgoing = { method: 'POST', headers, body: request.text(stateless), request } as const;
     this.follow(
       request,
