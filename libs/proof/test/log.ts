@@ -36,7 +36,7 @@ export class Log {
       eve: 'member',
     })) {
       const credential = { id: member, kind: 'token', holder: member, hash: member };
-      this.change('AddMember', { member, kind: 'service', role, credential });
+      this.change('AddMember', { member, kind: 'person', role, credential });
     }
     const connection = 'shop';
     const signIn = { accountId: 'account', authType: 'none' };

@@ -1,6 +1,7 @@
 import {
   alreadyDecided,
   demand,
+  demandAnotherPerson,
   demandReviewer,
   known,
   type Author,
@@ -105,6 +106,7 @@ export function approvePlan(plan: Plan, by: Author, now: Date): PlanEvent[] {
   if (consents) return [{ type: 'PlanConsented', data: {} }];
   if (!awaited.includes('review') || plan.approvers.includes(by.id))
     throw alreadyDecided('The plan waits for someone else.');
+  demandAnotherPerson(by, plan.approvers);
   return [{ type: 'PlanApproved', data: { by: by.id } }];
 }
 

@@ -2,7 +2,7 @@ import type { GrantOptions } from '../agents/grants.js';
 import { known, type Dated, type Event } from '../event.js';
 import { missingRoles, type Needs } from '../review/needs.js';
 import type { Reason } from '../review/reasons.js';
-import type { Decision, Grounds, ReviewRequest } from '../review/review.js';
+import type { Decision, Grounds, ReviewRequest } from '../review/decision.js';
 
 export const CALL_STATUSES = [
   'refused',

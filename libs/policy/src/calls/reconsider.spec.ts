@@ -37,6 +37,47 @@ describe('approving', () => {
     ]);
   });
 
+  const withRobots = () => {
+    const world = shop();
+    const token = (holder, hash = holder) => ({ id: hash, kind: 'token', holder, hash });
+    const add = (who, member) =>
+      world.as(who, 'AddMember', {
+        member,
+        kind: 'service',
+        role: 'admin',
+        credential: token(member),
+      });
+    add('admin', 'robot');
+    add('admin', 'twin');
+    add('robot', 'offspring');
+    add('owner', 'stranger');
+    add('owner', 'borrowed');
+    world.admin('IssueToken', { token: token('borrowed', 'second'), now: NOON });
+    return world;
+  };
+
+  it.each([
+    ['robot', 'admin', 'own_call'],
+    ['offspring', 'admin', 'own_call'],
+    ['borrowed', 'admin', 'own_call'],
+    ['admin', 'robot', 'own_call'],
+    ['stranger', 'admin', 'approved'],
+  ])('by %s, of a call for %s, follows who made the tokens', (approver, id, outcome) => {
+    const { approve } = heldIn(withRobots(), { id, kind: 'member', has: [] });
+    expect(approve(approver)).toBe(outcome);
+  });
+
+  it('counts a person and their service accounts once', () => {
+    const world = withRobots();
+    world.rule({ effect: 'hold', approvals: 2 });
+    expect(['robot', 'admin', 'twin', 'stranger'].map(heldIn(world).approve)).toEqual([
+      'waiting',
+      'already_decided',
+      'already_decided',
+      'approved',
+    ]);
+  });
+
   it('meets every rule that holds the call', () => {
     const world = shop();
     world.join('second', 'admin');
@@ -124,6 +165,18 @@ describe('a call that has not been sent', () => {
     expect([again(later(1)), again(later(2))]).toEqual(['waiting', 'waiting']);
     expect(call.expiresAt).toEqual(later(3));
     expect(again(later(3))).toBe('expired');
+  });
+
+  it.each([
+    [{ member: 720 }, 72],
+    [{ member: 2 }, 2],
+    [{ admin: 720 }, 720],
+    [{ admin: 100, member: 720 }, 100],
+  ])('waits past the usual expiry only on the word of an admin: %j', (rules, expected) => {
+    const world = shop();
+    for (const [who, hours] of Object.entries(rules))
+      world.rule({ agent: 'bot', effect: 'hold', expirySeconds: hours * 3600 }, who);
+    expect(heldIn(world).call.expiresAt).toEqual(later(expected));
   });
 
   it('keeps its expiry when a new rule asks for more', () => {

@@ -2,9 +2,11 @@ import { bindsAll } from '../agents/grants.js';
 import { canonicalJson } from '../canonical-json.js';
 import { permissionsOf } from '../people/permissions.js';
 import { grantedTool } from '../review/granted.js';
+import { expiryOf } from '../review/hold.js';
 import { bothNeeds, NO_NEEDS } from '../review/needs.js';
 import type { Reason } from '../review/reasons.js';
-import { review, type Decision, type Grounds } from '../review/review.js';
+import type { Decision, Grounds } from '../review/decision.js';
+import { review } from '../review/review.js';
 import type { Facts } from '../rules/witness.js';
 import { NOTHING_USED } from '../usage/ledger.js';
 import type { Workspace } from '../workspace.js';
@@ -72,12 +74,6 @@ export function decideAgain(
 function mayReview(workspace: Workspace, id: string): boolean {
   const member = workspace.members.get(id);
   return Boolean(member && permissionsOf(workspace, member.role)?.includes('calls.review'));
-}
-
-/** When a call that is held now expires. A rule's own expiry takes the place of the setting. */
-export function expiryOf(decision: Decision, now: Date, waitMs: number): Date {
-  const seconds = decision.review === 'hold' ? decision.expirySeconds : undefined;
-  return new Date(now.getTime() + (seconds === undefined ? waitMs : seconds * 1000));
 }
 
 /** Usage that was not read is not recorded as if it had been. */

@@ -10,6 +10,7 @@ export function approveCall(call: Call, by: Author, note?: string): CallEvent[] 
   demandWaiting(call, 'review');
   if (call.approvers.includes(by.id))
     throw alreadyDecided('You have approved this call already. It needs another reviewer.');
+  demandAnotherPerson(by, call.approvers);
   demandNeededRole(call, by);
   return [{ type: 'CallApproved', data: { by: by.id, role: by.role, note } }];
 }
@@ -30,11 +31,19 @@ function demandNeededRole({ needs = NO_NEEDS, approvers, approverRoles }: Call, 
 
 export function demandReviewer(by: Author, person: string | undefined): void {
   demand(by, 'calls.review');
-  if (person === by.id)
-    throw new Refusal(
-      'forbidden',
-      'own_call',
-      'Nobody approves a call made for them. Ask another reviewer.',
+  if (person === undefined || !by.countsAs(person)) return;
+  const how = person === by.id ? '' : ', even through a service account whose token they made';
+  throw new Refusal(
+    'forbidden',
+    'own_call',
+    `Nobody approves a call made for them${how}. Ask another reviewer.`,
+  );
+}
+
+export function demandAnotherPerson(by: Author, approvers: readonly string[]): void {
+  if (approvers.some(by.countsAs))
+    throw alreadyDecided(
+      'A service account and whoever made its tokens count as one reviewer, who has approved already. Ask another.',
     );
 }
 

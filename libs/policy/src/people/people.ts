@@ -12,6 +12,8 @@ export interface Member {
   status: 'invited' | 'active';
   /** The policy version of their arrival. Passes from an earlier membership stay dead. */
   since: number;
+  /** Of a service account: every member who has been handed one of its tokens. */
+  keepers?: string[];
 }
 
 export interface NewCredential {
@@ -51,7 +53,8 @@ export type PeopleEvent =
   | Event<'CredentialIssued', NewCredential>
   | Event<'CredentialRevoked', { id: string; holder: string }>;
 
-export function evolvePeople(workspace: Workspace, { type, data, at }: Dated<PeopleEvent>): void {
+export function evolvePeople(workspace: Workspace, event: Dated<PeopleEvent>): void {
+  const { type, data, at, actor } = event;
   switch (type) {
     case 'WorkspaceCreated':
       workspace.name = data.name;
@@ -84,10 +87,28 @@ export function evolvePeople(workspace: Workspace, { type, data, at }: Dated<Peo
       return;
     case 'CredentialIssued':
       workspace.credentials.set(data.hash, { ...data, createdAt: at });
-      return;
+      return noteKeeper(workspace, data.holder, actor);
     case 'CredentialRevoked':
       return dropCredentials(workspace, ({ id }) => id === data.id);
   }
+}
+
+/** Whoever makes a service account's token sees it, and so do those who can act as the maker. */
+function noteKeeper(workspace: Workspace, holder: string, actor: string): void {
+  const member = workspace.members.get(holder);
+  const [kind, maker] = actor.split(':');
+  if (member?.kind !== 'service' || kind !== 'member' || !maker) return;
+  member.keepers = [...new Set([...(member.keepers ?? []), ...handsOn(workspace, maker)])];
+}
+
+function handsOn(workspace: Workspace, id: string): string[] {
+  return [id, ...(workspace.members.get(id)?.keepers ?? [])];
+}
+
+/** Whether one person could act as both members. */
+export function areOne(workspace: Workspace, a: string, b: string): boolean {
+  const hands = handsOn(workspace, a);
+  return handsOn(workspace, b).some((hand) => hands.includes(hand));
 }
 
 function removeMember(workspace: Workspace, id: string): void {

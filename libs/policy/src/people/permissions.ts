@@ -1,5 +1,6 @@
 import { Refusal } from '../refusal.js';
 import type { Workspace } from '../workspace.js';
+import { areOne } from './people.js';
 
 /** Each permission, with what it lets a member do. */
 export const PERMISSIONS = {
@@ -38,10 +39,12 @@ export interface Author {
   id: string;
   role?: string;
   permissions: readonly Permission[];
+  /** Whether that member is the author, or one person could act as both through a service account. */
+  countsAs: (member: string) => boolean;
 }
 
 /** Countersign itself, and the operator who runs it. */
-export const SYSTEM: Author = { id: 'system', permissions: ALL_PERMISSIONS };
+export const SYSTEM: Author = { id: 'system', permissions: ALL_PERMISSIONS, countsAs: () => false };
 
 export function permissionsOf(
   workspace: Workspace,
@@ -59,7 +62,13 @@ export function authorOf(workspace: Workspace, memberId: string): Author {
       'You are no longer a member of this workspace. Ask an admin for an invitation.',
     );
   const { role } = member;
-  return { id: memberId, role, permissions: permissionsOf(workspace, role) ?? [] };
+  const permissions = permissionsOf(workspace, role) ?? [];
+  return {
+    id: memberId,
+    role,
+    permissions,
+    countsAs: (other) => areOne(workspace, memberId, other),
+  };
 }
 
 export function can(author: Author, permission: Permission): boolean {

@@ -11,7 +11,7 @@ import {
 import { isStopped } from '../rules/stops.js';
 import type { Workspace } from '../workspace.js';
 import type { Reason } from './reasons.js';
-import type { Person, ReviewRequest } from './review.js';
+import type { Person, ReviewRequest } from './decision.js';
 
 export interface GrantedTool {
   agent: Agent;

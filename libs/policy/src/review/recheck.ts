@@ -5,7 +5,8 @@ import { expressionsOf, FactWitness, type Finding, type Witness } from '../rules
 import { NOTHING_USED } from '../usage/ledger.js';
 import type { Workspace } from '../workspace.js';
 import type { GrantedTool } from './granted.js';
-import { review, type Decision, type ReviewRequest } from './review.js';
+import type { Decision, ReviewRequest } from './decision.js';
+import { review } from './review.js';
 
 export interface Recheck {
   agrees: boolean;

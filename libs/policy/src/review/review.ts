@@ -1,43 +1,13 @@
-import type { PassField } from '../agents/grants.js';
 import { groupsSince, isConfirmedLookup } from '../connections/connection.js';
 import { Hearing } from '../rules/hearing.js';
 import { rulesOn } from '../rules/in-force.js';
-import { FactWitness, type Facts, type Finding, type Witness } from '../rules/witness.js';
+import { FactWitness, type Witness } from '../rules/witness.js';
 import type { Workspace } from '../workspace.js';
+import type { Decision, ReviewRequest } from './decision.js';
 import { grantedTool, needsConsent, obstacleFor, type GrantedTool } from './granted.js';
-import { bothNeeds, needsOf, NO_NEEDS, type Needs } from './needs.js';
+import { holdBy } from './hold.js';
+import { NO_NEEDS } from './needs.js';
 import type { Reason } from './reasons.js';
-
-/** The person for whom a call is made. `has` lists the values that their pass carries. */
-export interface Person {
-  id: string;
-  kind: 'member' | 'visitor';
-  has: PassField[];
-}
-
-export interface ReviewRequest {
-  agent: string;
-  /** The name that agents use. */
-  tool: string;
-  person?: Person;
-  /** Never part of an event. */
-  facts?: Facts;
-}
-
-/** What a decision rests on besides the policy. It holds no value from the arguments or the pass. */
-export interface Grounds {
-  rules?: Finding[];
-  /** The time that a rule read. */
-  now?: string;
-  /** The calls that had counted towards the plan this month. */
-  monthsCalls?: number;
-}
-
-export type Decision = Grounds &
-  (
-    | { review: 'run' | 'refuse'; reason: Reason }
-    | { review: 'hold'; reason: Reason; needs: Needs; expirySeconds?: number }
-  );
 
 /** Decides every call: at the gateway, again at the worker, in a backtest and for an auditor. */
 export function review(
@@ -87,15 +57,7 @@ export function reviewForCompany(
     return hearing.close({ review: 'refuse', reason: hearing.reasonOf(denials, 'rule_denies') });
 
   const holds = hearing.applying('hold');
-  if (holds.length > 0) {
-    const expiries = holds.flatMap(({ expirySeconds }) => expirySeconds ?? []);
-    return hearing.close({
-      review: 'hold',
-      reason: hearing.reasonOf(holds, 'rule_holds'),
-      needs: holds.map(needsOf).reduce(bothNeeds),
-      ...(expiries.length > 0 && { expirySeconds: Math.min(...expiries) }),
-    });
-  }
+  if (holds.length > 0) return hearing.close(holdBy(holds, hearing.reasonOf(holds, 'rule_holds')));
 
   // An allow rule can lift only what the mode holds, never a doubt about the tool.
   const isHeldByMode = reason === 'mode_holds' || reason === 'held_until_republish';

@@ -6,7 +6,8 @@ import { expressionsOf, type Finding, type Witness } from '../rules/witness.js';
 import type { Workspace } from '../workspace.js';
 import type { GrantedTool } from './granted.js';
 import { REASONS } from './reasons.js';
-import { reviewForCompany, type Decision } from './review.js';
+import type { Decision } from './decision.js';
+import { reviewForCompany } from './review.js';
 
 const NO_CONDITION_MET: Witness = {
   find: ({ id, when, limit }) =>

@@ -1,6 +1,6 @@
 import type { GrantedTool } from '../review/granted.js';
 import type { Reason } from '../review/reasons.js';
-import type { Decision } from '../review/review.js';
+import type { Decision } from '../review/decision.js';
 import type { Effect, Rule } from './rule.js';
 import type { Finding, Witness } from './witness.js';
 

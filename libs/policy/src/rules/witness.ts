@@ -5,7 +5,7 @@ import { decimalOf, kindOf, operandOf } from '../cel/values.js';
 import { groupsSince } from '../connections/connection.js';
 import type { ReviewGroup } from '../groups.js';
 import type { GrantedTool } from '../review/granted.js';
-import type { ReviewRequest } from '../review/review.js';
+import type { ReviewRequest } from '../review/decision.js';
 import type { Draw, Usage } from '../usage/ledger.js';
 import type { Limit, Rule } from './rule.js';
 
