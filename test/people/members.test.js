@@ -202,6 +202,22 @@ describe('members', () => {
 });
 
 describe('tokens', () => {
+  it('expire no later than the token that made them', async () => {
+    const owner = await newWorkspace(node);
+    const { token, expiresAt } = await owner.post('/tokens', { expiresInSeconds: 600 });
+    const passing = owner.as(token);
+    const service = await passing.post('/service-accounts', { name: 'CI', role: 'admin' });
+    for (const body of [{}, { expiresInSeconds: 6000 }, { member: service.id }])
+      expect(await passing.post('/tokens', body)).toMatchObject({ expiresAt });
+    expect(await owner.list(`/tokens?member=${service.id}`)).toMatchObject([
+      { expiresAt },
+      { expiresAt },
+    ]);
+    const shorter = await passing.post('/tokens', { expiresInSeconds: 60 });
+    expect(Date.parse(shorter.expiresAt)).toBeLessThan(Date.parse(expiresAt));
+    expect((await owner.post('/tokens')).expiresAt).toBeNull();
+  });
+
   it('are listed without their secrets, and revoked on every node at once', async () => {
     const owner = await newWorkspace(node);
     const { token, ...made } = await owner.post('/tokens', { name: 'Laptop' });

@@ -5,6 +5,7 @@ import { newId, Settings } from '#runtime';
 import { Minter } from '../credentials/minter.js';
 import { People } from '../people/people.js';
 import { Policies } from '../policies/policies.js';
+import { withinLifeOf } from '../tokens/lifetime.js';
 import { memberView, type MemberView } from './views.js';
 
 interface Added {
@@ -41,11 +42,12 @@ export class AddMemberHandler implements ICommandHandler<AddMember> {
     const earlier = email ? await this.people.memberWith(workspace, 'email', email) : undefined;
     // Whoever invites sees the invitation, so a former member's id and results must not come with it.
     const id = earlier?.id ?? newId();
-    const { secret, credential } = email
+    const { secret, credential: minted } = email
       ? this.minter.credential(workspace.id, 'invitation', id, {
           seconds: this.settings.invitationSeconds,
         })
       : this.minter.credential(workspace.id, 'token', id, { name: 'First token' });
+    const credential = email ? minted : withinLifeOf(by, workspace, minted);
     const kind = email ? 'person' : 'service';
     const command = { type: 'AddMember', member: id, kind, role, credential } as const;
 

@@ -7,6 +7,7 @@ import { Passes } from '../credentials/passes.js';
 import { People } from '../people/people.js';
 import { Policies } from '../policies/policies.js';
 import { issueWithinLimit } from '../tokens/issue-token.js';
+import { withinLifeOf } from '../tokens/lifetime.js';
 
 export const PASS_SECONDS = 3600;
 
@@ -46,7 +47,7 @@ export class ClientSignIns {
       const chosen = agentsOpenTo(workspace, by.id).find(({ id }) => id === agent);
       if (!chosen) throw forbidden('You may not use this agent. Go back and choose another.');
       const token = { ...credential, name: `${client}, using ${chosen.name}` };
-      return issueWithinLimit(workspace, token, author);
+      return issueWithinLimit(workspace, withinLifeOf(by, workspace, token), author);
     });
     return [by.workspace, by.id, agent, credential.hash].join(' ');
   }

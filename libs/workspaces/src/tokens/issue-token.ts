@@ -12,6 +12,7 @@ import {
 } from '#policy';
 import { Minter } from '../credentials/minter.js';
 import { Policies } from '../policies/policies.js';
+import { withinLifeOf } from './lifetime.js';
 import { tokenView, type NewTokenInput, type NewTokenView } from './views.js';
 
 /** Every node holds all tokens in memory, and any member can make them. */
@@ -41,7 +42,7 @@ export class IssueTokenHandler implements ICommandHandler<IssueToken> {
       seconds,
     });
     await this.policies.change(by, (workspace, author) =>
-      issueWithinLimit(workspace, credential, author),
+      issueWithinLimit(workspace, withinLifeOf(by, workspace, credential), author),
     );
     const issued = this.policies.cached(by.workspace).credentials.get(credential.hash);
     return Object.assign(tokenView(issued ?? { ...credential, createdAt: now }, by), {

@@ -6,11 +6,14 @@ const TEN_YEARS_SECONDS = 10 * 365 * 24 * 3600;
 export class NewTokenInput {
   @Name('What the token is for.', { optional: true }) name?: string;
   @Text('The id of a service account. The default is you.', { optional: true }) member?: string;
-  @Whole('How long it lasts. The default is until it is revoked.', {
-    optional: true,
-    min: 1,
-    max: TEN_YEARS_SECONDS,
-  })
+  @Whole(
+    'How long it lasts. The default is until it is revoked. It never outlasts the expiry of the token that makes it.',
+    {
+      optional: true,
+      min: 1,
+      max: TEN_YEARS_SECONDS,
+    },
+  )
   expiresInSeconds?: number;
 }
 
