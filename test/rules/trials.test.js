@@ -106,6 +106,24 @@ describe('a dry run', () => {
     expect(stage.vendor.calls).toHaveLength(1);
   });
 
+  it('tells nothing of a running sum to an owner who may not read sums', async () => {
+    const base = await stage.shop();
+    const member = await base.api.invite('member');
+    const shop = await base.withAgent({ mode: 'autonomous', owners: [member.id] });
+    await shop.rule({ effect: 'deny', limit: { sum: 'args.amount', max: 100, perSeconds: 3600 } });
+    await shop.refund(70, await shop.pass({ id: 'ada' }));
+    const reviews = (api) =>
+      Promise.all(
+        [30, 31, 101].map(
+          async (amount) => (await dryRun({ ...shop, api }, { arguments: { amount } })).review,
+        ),
+      );
+    expect(await reviews(shop.api)).toEqual(['run', 'refuse', 'refuse']);
+    expect(await reviews(member)).toEqual(['run', 'run', 'refuse']);
+    const { reason } = await dryRun({ ...shop, api: member }, { arguments: { amount: 31 } });
+    expect(reason).toContain('left out of each sum');
+  });
+
   it('fills bound arguments from the person, and can try the draft', async () => {
     const shop = await stage.shop();
     const grant = { connection: shop.connection.id, tools: ['refund'], bind: { to: 'email' } };

@@ -5,15 +5,18 @@ import { bindArguments, Ledgers, problemsWith, type Arguments } from '#calls';
 import { Definitions } from '#connections';
 import {
   authorOf,
+  can,
   explain,
   FactWitness,
   grantedTool,
   known,
   managedAgent,
   NO_NEEDS,
+  NOTHING_USED,
   review,
   rulesOn,
   shownFingerprint,
+  waitMsOf,
   WAITS,
   type Decision,
   type Finding,
@@ -21,11 +24,16 @@ import {
   type Person,
   type ReviewRequest,
   type Rule,
+  type Usage,
   type Workspace,
 } from '#policy';
+import { Settings } from '#runtime';
 import { People, personWith, Policies } from '#workspaces';
 import { draftOf } from './draft.js';
 import type { DryRunInput, DryRunView, TriedRuleView } from './dry-run.view.js';
+
+const SUMS_UNREAD =
+  'Earlier calls were left out of each sum, because reading sums needs the permission audit.payloads.';
 
 /** Decides one made-up call and explains it. Nothing is recorded, reserved or sent. */
 export class DryRun extends Query<DryRunView> {
@@ -46,11 +54,13 @@ export class DryRunHandler implements IQueryHandler<DryRun> {
     private readonly definitions: Definitions,
     private readonly people: People,
     private readonly ledgers: Ledgers,
+    private readonly settings: Settings,
   ) {}
 
   async execute({ by, agent, input, given }: DryRun): Promise<DryRunView> {
     const today = this.policies.cached(by.workspace);
-    const managed = managedAgent(today, agent, authorOf(today, by.id));
+    const author = authorOf(today, by.id);
+    const managed = managedAgent(today, agent, author);
     const isDraft =
       input.draft ?? Boolean(input.addRules ?? input.removeRules ?? input.revokeTools);
     const workspace = isDraft ? draftOf(today, managed, input) : today;
@@ -64,12 +74,17 @@ export class DryRunHandler implements IQueryHandler<DryRun> {
     const found = await this.definitions.get(by.workspace, [fingerprint]);
     const { inputSchema } = known(found.get(fingerprint)).definition;
     const filled = bindArguments(given, inputSchema, granted.options.bind, values);
-    const view = await this.ledgers.read(by.workspace, (usage) =>
-      tryRules(workspace, granted, {
-        ...request,
-        facts: { arguments: filled.json, values, now, usage },
-      }),
-    );
+    const readsSums = can(author, 'audit.payloads');
+    const { decision, rules } = await this.ledgers.read(by.workspace, (used) => {
+      const usage = readsSums ? used : withoutSums(used);
+      const facts = { arguments: filled.json, values, now, usage };
+      return tryRules(workspace, granted, { ...request, facts });
+    });
+    const view = viewOf(workspace, decision, rules);
+    if (decision.review === 'hold' && decision.expirySeconds !== undefined)
+      view.expirySeconds = waitMsOf(decision, this.settings.waitExpirySeconds * 1000) / 1000;
+    if (!readsSums && rules.some(({ limit, found }) => limit?.sum && found === 'within'))
+      view.reason += ` ${SUMS_UNREAD}`;
     const isFinal = view.review === 'refuse' && view.reasonCode !== 'rule_failed';
     const problems = !isFinal && problemsWith(filled.value, inputSchema);
     if (!problems) return view;
@@ -92,6 +107,14 @@ export class DryRunHandler implements IQueryHandler<DryRun> {
   }
 }
 
+/** Trying amounts against a running sum would tell what it is, and so what others' calls were for. */
+function withoutSums(usage: Usage): Usage {
+  return {
+    monthsCalls: () => usage.monthsCalls(),
+    draw: (draw) => (draw.sum === undefined ? usage : NOTHING_USED).draw(draw),
+  };
+}
+
 class Observer extends FactWitness {
   readonly tried = new Map<string, Finding | undefined>();
 
@@ -102,7 +125,11 @@ class Observer extends FactWitness {
   }
 }
 
-function tryRules(workspace: Workspace, granted: GrantedTool, request: ReviewRequest): DryRunView {
+function tryRules(
+  workspace: Workspace,
+  granted: GrantedTool,
+  request: ReviewRequest,
+): { decision: Decision; rules: TriedRuleView[] } {
   const observer = new Observer(request);
   const decision = review(workspace, request, observer);
   const { tried, problems } = observer;
@@ -112,7 +139,7 @@ function tryRules(workspace: Workspace, granted: GrantedTool, request: ReviewReq
     problem: problems?.get(rule.id),
     used: tried.get(rule.id)?.used,
   }));
-  return viewOf(workspace, decision, rules);
+  return { decision, rules };
 }
 
 function viewOf(workspace: Workspace, decision: Decision, rules: TriedRuleView[]): DryRunView {
@@ -125,7 +152,6 @@ function viewOf(workspace: Workspace, decision: Decision, rules: TriedRuleView[]
     waitingFor: WAITS.filter((wait) => ({ review: approvals > 0, consent, code })[wait]),
     approvals,
     roles,
-    expirySeconds: held?.expirySeconds,
     rules,
   };
 }
