@@ -115,3 +115,21 @@ it('removal ends the grants, cancels waiting calls and leaves the vendor', async
   expect((await app.owner.get(`/agents/${agent.id}/policy`)).tools).toEqual([]);
   expect(vendor.calls).toEqual([]);
 });
+
+it.each([
+  ['shared', (path, auth) => app.owner.patch(path, { auth })],
+  ['personal', (path, auth) => app.owner.put(`${path}/me`, { auth })],
+])('goes on hiding the keys of a %s account that were replaced', async (account, replace) => {
+  const keys = ['first', 'second', 'third'].map((word) => `sk_live_${word}_4eC39HqLyjWD`);
+  const [auth, ...later] = keys.map((token) => ({ type: 'bearer', token }));
+  const vendor = await app.vendor({ tools: [tool('keys')] });
+  const input = { slug: 'v', url: vendor.url, account, auth };
+  const connection = await app.owner.connect(input, () => 'lookup');
+  const agent = await app.owner.publishAgent(connection);
+  const pass = await app.owner.post(`/agents/${agent.id}/passes`);
+  for (const next of later) await replace(`/connections/${connection.id}`, next);
+  const text = (words) => ({ content: [{ type: 'text', text: words.join(' ') }] });
+  vendor.once('tools/call', (turn) => turn.result(text(keys)));
+  const { result } = await call(app.owner, pass.token, 'v__keys');
+  expect(result).toMatchObject(text(['[hidden]', '[hidden]', '[hidden]']));
+});

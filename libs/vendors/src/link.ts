@@ -102,7 +102,7 @@ export class Link implements OpenerHost {
     return new Hider([
       ...endpointNeedles(this.account.endpoint),
       ...this.addresses.flatMap((href) => addressNeedles(new URL(href))),
-      ...this.secrets.flatMap(credentialNeedles),
+      ...[...this.secrets, ...(this.account.earlierSecrets ?? [])].flatMap(credentialNeedles),
     ]);
   }
 }

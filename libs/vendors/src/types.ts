@@ -56,6 +56,8 @@ export interface Account {
   id: string;
   endpoint: Endpoint;
   auth: Auth;
+  /** Of the accounts that it replaced. They may still be good, and the vendor may still echo them. */
+  earlierSecrets?: string[];
   /** Where OAuth keeps its client registration and tokens. */
   tokens: SecretCell;
 }

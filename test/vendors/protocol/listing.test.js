@@ -25,6 +25,7 @@ describe('F17 a malformed tool', () => {
       [bad(schema({ properties: { a: 'string' } })), /"properties"/],
       [bad(schema({ required: true })), /"required"/],
       [bad({ outputSchema: 'text' }), /outputSchema/],
+      [bad({ execution: { taskSupport: 'required' } }), /only as a task/],
       [bad({ description: 7 }), /description/],
       [bad({ annotations: { destructiveHint: 'true' } }), /destructiveHint/],
       [bad(schema({ properties: { a: marked('string', 'A b') } })), /header name/],
@@ -57,6 +58,11 @@ describe('F17 a malformed tool', () => {
     const [{ definition, json }] = (await listed({ tools: [given] })).tools;
     expect(definition).toEqual({ ...kept, annotations: {} });
     expect(JSON.parse(json)).toEqual(definition);
+  });
+
+  it('is not one that may run as a task', async () => {
+    const tools = [tool('a', { execution: { taskSupport: 'optional' } })];
+    expect(namesOf(await listed({ tools }))).toEqual(['a']);
   });
 
   it('is not one whose x-mcp-header is never used', async () => {

@@ -37,7 +37,8 @@ describe.each([
     expect(await check()).toEqual({ reachable: true, protocolVersion, transport, signIn: 'none' });
 
     const listing = await list();
-    expect(listing).toMatchObject({ protocolVersion, transport, setAside: [], warnings: [] });
+    const setAside = [{ name: 'simulate-research-query', reason: expect.stringContaining('task') }];
+    expect(listing).toMatchObject({ protocolVersion, transport, setAside, warnings: [] });
     expect(namesOf(listing)).toEqual(expect.arrayContaining(['echo', 'get-sum']));
 
     expect(textOf(await call({ args: { message: 'héllo\n😀' } }))).toBe('Echo: héllo\n😀');

@@ -3,7 +3,8 @@ import { LRUCache } from 'lru-cache';
 import { known, type Connection } from '#policy';
 import { newId } from '#runtime';
 import { Secrets } from '#vault';
-import type { Account, Auth, Endpoint } from '#vendors';
+import { secretsLeftBy, type Account, type Auth, type Endpoint } from '#vendors';
+import { Policies } from '#workspaces';
 
 const ACCOUNT = 'account/';
 const TOKENS = 'tokens/';
@@ -24,7 +25,10 @@ export type StoredAccount = Account & NewAccount;
 export class Accounts {
   private readonly opened = new LRUCache<string, StoredAccount>({ max: 20_000 });
 
-  constructor(private readonly secrets: Secrets) {}
+  constructor(
+    private readonly secrets: Secrets,
+    private readonly policies: Policies,
+  ) {}
 
   cached(accountId: string): StoredAccount | undefined {
     return this.opened.get(accountId);
@@ -51,8 +55,10 @@ export class Accounts {
   }
 
   /** An account that no event names within an hour is swept away. */
-  async store(account: NewAccount): Promise<StoredAccount> {
+  async store(given: NewAccount): Promise<StoredAccount> {
     const id = newId();
+    const replaced = await this.inUse(given);
+    const account = { ...given, earlierSecrets: replaced && (await secretsLeftBy(replaced)) };
     await this.secrets.put(account, ACCOUNT + id, JSON.stringify(account));
     return this.open(id, account);
   }
@@ -73,6 +79,13 @@ export class Accounts {
 
   forget(id: string): void {
     this.opened.delete(id);
+  }
+
+  /** The account that has this place today: the connection's own, or that person's. */
+  private async inUse({ workspace, connection, person }: NewAccount): Promise<Account | undefined> {
+    const current = this.policies.cached(workspace).connections.get(connection);
+    const id = (person === undefined ? current : current?.people.get(person))?.accountId;
+    return id === undefined ? undefined : this.get(workspace, id);
   }
 
   private open(id: string, stored: NewAccount): StoredAccount {

@@ -30,6 +30,9 @@ export function readTool(text: string, value: unknown, place: number, rules: Too
       reason: `Its name is longer than ${MAX_NAME_LENGTH} characters, or holds a control character, the address or a credential.`,
     };
 
+  if (needsTask(value))
+    return { name, reason: 'It runs only as a task, and Countersign starts no tasks at a vendor.' };
+
   const json = onOneLine(rules.hider.json(definitionIn(text)));
   let definition: JsonObject;
   try {
@@ -43,6 +46,10 @@ export function readTool(text: string, value: unknown, place: number, rules: Too
   return reason
     ? { name, reason }
     : { name, tool: { definition: definition as unknown as ToolDefinition, json } };
+}
+
+function needsTask(tool: unknown): boolean {
+  return isObject(tool) && isObject(tool.execution) && tool.execution.taskSupport === 'required';
 }
 
 /** The fields that agents see. Many servers write `null` for a field or hint that they leave out. */

@@ -65,7 +65,7 @@ export function invalidAuth(message: string): Refusal {
 }
 
 /** Space around a pasted key is never part of it. A password is taken as it is. */
-function signatureOf(auth: FixedAuth): Signature {
+export function signatureOf(auth: FixedAuth): Signature {
   switch (auth.type) {
     case 'none':
       return { headers: {}, secrets: [] };
