@@ -9,8 +9,16 @@ const properties = {
   count: mirrored('integer', 'Count'),
   options: { type: 'object', properties: { dry: mirrored('boolean', 'Dry') } },
 };
+const nullable = {
+  region: mirrored(['string', 'null'], 'Region'),
+  'x-mcp-header': { type: 'string' },
+};
 const world = useGateway({
-  tools: [tool('note', { inputSchema: { type: 'object', properties } }), tool('send')],
+  tools: [
+    tool('note', { inputSchema: { type: 'object', properties } }),
+    tool('send'),
+    tool('look', { inputSchema: { type: 'object', properties: nullable } }),
+  ],
 });
 let agent;
 beforeAll(async () => {
@@ -85,6 +93,19 @@ it.each(['2025-11-25', '2026-07-28'])('takes what the official %s client sends',
   const result = await client.callTool({ name: 'v__note', arguments: given });
   await client.close();
   expect(stampOf(result).status).toBe('succeeded');
+});
+
+it('keeps a tool with a nullable mark usable by the official client, and mirrors it to the vendor', async () => {
+  const client = await connectClient('2026-07-28', `${world.node.url}/mcp`, agent.credential);
+  const { tools } = await client.listTools();
+  const result = await client.callTool({ name: 'v__look', arguments: { region: 'eu' } });
+  await client.close();
+  expect(tools.find(({ name }) => name === 'v__look').inputSchema.properties).toEqual({
+    ...nullable,
+    region: { type: ['string', 'null'] },
+  });
+  expect(stampOf(result).status).toBe('succeeded');
+  expect(world.vendor.calls[0].headers['mcp-param-region']).toBe('eu');
 });
 
 it('wants no header for a bound argument, which the agent cannot see', async () => {

@@ -5,6 +5,7 @@ import { CALL_STATUS_TOOL } from '#calls';
 import { Definitions } from '#connections';
 import { membersOf, objectOf } from '#json';
 import { grantedTools, isFor, known, shownFingerprint, type Workspace } from '#policy';
+import { withSoundMarks, type ListedTool } from '#vendors';
 import { Policies, stands, unauthenticated } from '#workspaces';
 import { SEARCH_TOOLS } from './search/search-tools.js';
 import { fitToolToOlder } from './older-clients.js';
@@ -102,22 +103,20 @@ export class ToolLists {
       workspace,
       tools.map(({ fingerprint }) => fingerprint),
     );
-    return tools.map((tool) =>
-      asShown(tool, known(definitions.get(tool.fingerprint)).json, isModern),
-    );
+    return tools.map((tool) => asShown(tool, known(definitions.get(tool.fingerprint)), isModern));
   }
 }
 
 /** Spliced as text, so that the numbers in a schema stay as the vendor wrote them. */
 function asShown(
   { agentName, description, bound }: ShownTool,
-  definitionJson: string,
+  { definition: { inputSchema }, json }: ListedTool,
   isModern: boolean,
 ): string {
-  const definition = membersOf(definitionJson).set('name', JSON.stringify(agentName));
+  const definition = membersOf(json).set('name', JSON.stringify(agentName));
   if (description !== undefined) definition.set('description', JSON.stringify(description));
-  if (bound.length > 0)
-    definition.set('inputSchema', without(bound, known(definition.get('inputSchema'))));
+  const schema = withSoundMarks(inputSchema, known(definition.get('inputSchema')));
+  definition.set('inputSchema', bound.length > 0 ? without(bound, schema) : schema);
   if (!isModern) fitToolToOlder(definition);
   return objectOf(definition);
 }

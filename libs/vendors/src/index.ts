@@ -1,4 +1,4 @@
-export { decodedHeader, mismatchedHeader } from './calls/mirror.js';
+export { decodedHeader, mismatchedHeader, withSoundMarks } from './calls/mirror.js';
 export { Network } from './network/index.js';
 export { clientMetadata } from './sign-in/index.js';
 export * from './types.js';

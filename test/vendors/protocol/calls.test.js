@@ -59,6 +59,27 @@ describe('what is sent', () => {
 
 describe('a result', () => {
   it.each([
+    { content: 'Refunded.' },
+    { content: ['Refunded.'] },
+    { content: [{ text: 'Refunded.' }] },
+    { content: [{ type: 'text', text: { refunded: true } }] },
+    { content: [{ type: 'image', data: 'AA==' }] },
+    { content: [{ type: 'resource', resource: { uri: 'a:b' } }] },
+    { content: [], isError: 'true' },
+  ])('that is malformed, as %j, is no success', async (result) => {
+    const { vendor, call } = await connectMock();
+    vendor.on('tools/call', (turn) => turn.result(result));
+    expect(await call()).toMatchObject({ kind: 'unknown', code: 'vendor_protocol' });
+    expect(await call({ repeatable: true })).toMatchObject({ kind: 'failed' });
+  });
+
+  it('may write null for no content and no error', async () => {
+    const { vendor, call } = await connectMock();
+    vendor.on('tools/call', (turn) => turn.result({ content: null, isError: null }));
+    expect(await call()).toMatchObject({ resultJson: '{"content":[]}', isError: false });
+  });
+
+  it.each([
     ['F24', '{"content":[],"structuredContent":{"n":1}}'],
     ['F24', '{"structuredContent":[1],"extra":{"__proto__":null}}'],
     ['F25', '{"content":[],"structuredContent":{"n":9007199254740993,"x":1.10,"e":-1E400}}'],

@@ -1,5 +1,6 @@
-import { isObject, outline, type Span } from '#json';
+import { isObject, membersOf, objectOf, outline, type Span } from '#json';
 import type { JsonObject } from '#policy';
+import { itemsOf } from '../protocol/messages.js';
 
 /** An argument that a schema's `x-mcp-header` asks to have repeated in a header. */
 interface Mirrored {
@@ -10,6 +11,8 @@ interface Mirrored {
 interface Plan {
   mirrored: Mirrored[];
   problem?: string;
+  /** A mark is on a list of types, such as a nullable one. A vendor gets that header all the same. */
+  isLoose?: boolean;
 }
 
 const KEYWORD = 'x-mcp-header';
@@ -43,7 +46,7 @@ export function mismatchedHeader(
   unseen: object = {},
 ): string | undefined {
   const { mirrored } = planOf(inputSchema);
-  if (mirrored.length === 0) return undefined;
+  if (mirrored.length === 0 || !suitsClients(inputSchema)) return undefined;
   const seen = mirrored.filter(({ path }) => !Object.hasOwn(unseen, path[0]!));
   return argumentsFor(seen, argumentsJson).find(([name, json]) => !says(headers[name], json))?.[0];
 }
@@ -61,6 +64,32 @@ export function decodedHeader(header: unknown): string | undefined {
 /** Why a schema's `x-mcp-header` annotations make its tool invalid, if they do. */
 export function mirrorProblem(inputSchema: JsonObject): string | undefined {
   return planOf(inputSchema).problem;
+}
+
+/** The schema's text as agents see it. Clients drop a tool for one mark that they think invalid. */
+export function withSoundMarks(inputSchema: JsonObject, json: string): string {
+  return suitsClients(inputSchema) ? json : unmarked(json);
+}
+
+function suitsClients(inputSchema: JsonObject): boolean {
+  const { problem, isLoose } = planOf(inputSchema);
+  return !problem && !isLoose;
+}
+
+function unmarked(json: string, holdsNames = false): string {
+  if (!json.includes(KEYWORD)) return json;
+  if (json.startsWith('['))
+    return `[${itemsOf(json)
+      .map((item) => unmarked(item))
+      .join()}]`;
+  if (!json.startsWith('{')) return json;
+  const members = membersOf(json);
+  if (!holdsNames) members.delete(KEYWORD);
+  for (const [key, value] of members)
+    if (holdsNames) members.set(key, unmarked(value));
+    else if (!DATA.has(key))
+      members.set(key, unmarked(value, key === 'properties' || NAMED.has(key)));
+  return objectOf(members);
 }
 
 function planOf(schema: JsonObject): Plan {
@@ -89,6 +118,7 @@ function collect(schema: unknown, path: string[] | undefined, plan: Plan): void 
 function add(schema: JsonObject, path: string[] | undefined, plan: Plan): void {
   const name = schema[KEYWORD];
   const types = [schema.type].flat().filter((type) => type !== 'null');
+  plan.isLoose ||= Array.isArray(schema.type);
   const header = typeof name === 'string' ? name.toLowerCase() : '';
   if (typeof name !== 'string' || !TOKEN.test(name)) plan.problem = 'is not a valid header name';
   else if (!path?.length) plan.problem = 'is not on a plain property';

@@ -4,12 +4,14 @@ import { resultOf } from '../protocol/handshake.js';
 import type { Message } from '../protocol/messages.js';
 import { notMcp, tooLarge } from '../protocol/setback.js';
 import type { Outcome } from '../types.js';
+import { faultInResult } from './result-shape.js';
 
 const SERVER_INFO = 'io.modelcontextprotocol/serverInfo';
 
 /** The outcome that a vendor's answer gives. Values are copied as text, never printed again. */
 export function outcomeOf({ text, value }: Message, hider: Hider, maxNesting: number): Outcome {
-  const { resultType, isError } = resultOf(value);
+  const result = resultOf(value);
+  const { resultType, isError } = result;
   if (resultType === 'input_required')
     return {
       kind: 'failed',
@@ -18,12 +20,17 @@ export function outcomeOf({ text, value }: Message, hider: Hider, maxNesting: nu
         'The vendor asked for more input before it would run the call. A vendor may not ask anything of an agent or a person, so that was declined.',
     };
   if ((resultType ?? 'complete') !== 'complete') throw notMcp('its result is of an unknown type');
+  const fault = faultInResult(result);
+  if (fault) throw notMcp(fault);
 
   // Keys are written anew, so each is plain and appears once, with the value that was read above.
   const members: [string, string][] = [];
   for (const [key, { start, end }] of resultSpans(text, maxNesting)) {
     const member = key === '_meta' ? vendorsOwn(text.slice(start, end)) : text.slice(start, end);
-    if (member && key !== 'resultType') members.push([key, member]);
+    // Servers in Go write null for an empty list or an unset flag, and clients throw on it.
+    if (member === 'null' && key === 'content') members.push([key, '[]']);
+    else if (member === 'null' && key === 'isError') continue;
+    else if (member && key !== 'resultType') members.push([key, member]);
   }
   const json = objectOf(members);
   const line = json.includes('\n') || json.includes('\r') ? onOneLine(json) : json;
