@@ -2,6 +2,7 @@
 const LAYERS = [
   ['policy', 'text', 'client'],
   ['json', 'runtime', 'proof'],
+  ['admission'],
   ['database', 'api', 'traces'],
   ['event-log', 'vault', 'vendors'],
   ['workspaces'],

@@ -1,3 +1,4 @@
+import { AdmissionModule } from '#admission';
 import { AgentsModule } from '#agents';
 import { AuditModule } from '#audit';
 import { BuilderModule } from '#builder';
@@ -11,6 +12,7 @@ import { RulesModule } from '#rules';
 import { WorkspacesModule } from '#workspaces';
 
 export const FEATURES = [
+  AdmissionModule,
   WorkspacesModule,
   ConnectionsModule,
   AgentsModule,

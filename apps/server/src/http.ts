@@ -10,6 +10,7 @@ import { Refusal } from '#policy';
 import type { Settings } from '#runtime';
 import { applicationOn, NEST_OPTIONS } from './application.js';
 import { serveConsole } from './console.js';
+import { keepDoor } from './door.js';
 import type { Foundation } from './foundation.js';
 import { describeApi, serveOpenApi } from './openapi.js';
 
@@ -37,6 +38,7 @@ export async function createHttpApplication(
     bodyParser: false,
   });
   speakExactJson(adapter.getInstance(), settings);
+  keepDoor(app, adapter.getInstance());
   serveOpenApi(app);
   serveGraphql(app, () => describeApi(app));
   serveConsole(adapter.getInstance());
@@ -56,7 +58,7 @@ export async function createHttpApplication(
 
 function speakExactJson(fastify: FastifyInstance, settings: Settings): void {
   const parse = async (request: ApiRequest): Promise<unknown> => {
-    request.document = await readBody(request.raw, settings);
+    request.document = await readBody(request.raw, settings, request.ticket);
     const body = request.document ? request.document.value : {};
     if (isObject(body)) return body;
     throw new Refusal('malformed', 'not_an_object', 'The body must be a JSON object.');

@@ -10,6 +10,7 @@ import {
 } from '@nestjs/common';
 import { ApiBearerAuth, ApiOperation, ApiResponse, getSchemaPath } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
+import type { Ticket } from '#admission';
 import type { JsonDocument } from '#json';
 import type { Principal } from './principal.js';
 import { ProblemView } from './problems.js';
@@ -26,6 +27,7 @@ export interface RouteOptions {
 
 export interface ApiRequest extends FastifyRequest {
   principal?: Principal;
+  ticket?: Ticket;
   /** The body as it arrived. */
   document?: JsonDocument;
 }

@@ -1,4 +1,5 @@
 import { Global, Module, type OnApplicationShutdown } from '@nestjs/common';
+import { Admission } from '#admission';
 import { Settings } from '#runtime';
 import { Vendors } from '#vendors';
 import { Accounts } from './accounts/accounts.js';
@@ -46,7 +47,11 @@ const shared = [Accounts, Definitions, Health, ConnectionPreparer, ConnectionVie
   ],
   providers: [
     ...shared,
-    { provide: Vendors, inject: [Settings], useFactory: (given: Settings) => new Vendors(given) },
+    {
+      provide: Vendors,
+      inject: [Settings, Admission],
+      useFactory: (given: Settings, { results }: Admission) => new Vendors(given, results),
+    },
     AccountEnding,
     Disconnector,
     Checker,

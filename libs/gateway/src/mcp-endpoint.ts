@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Injectable } from '@nestjs/common';
+import { Admission, type Ticket } from '#admission';
 import { readBody, type Caller } from '#api';
 import { Line } from '#calls';
 import { forbidden, Refusal } from '#policy';
@@ -24,6 +25,7 @@ export class McpEndpoint {
     private readonly lists: ToolLists,
     private readonly cancellations: Cancellations,
     private readonly handshakes: Handshakes,
+    private readonly admission: Admission,
   ) {}
 
   static serves({ url = '' }: IncomingMessage): boolean {
@@ -33,6 +35,7 @@ export class McpEndpoint {
   /** Never rejects. */
   async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const reply = new Reply(response);
+    let ticket: Ticket | undefined;
     try {
       const { method, headers } = request;
       if (headers.origin !== undefined && headers.origin !== new URL(this.settings.baseUrl).origin)
@@ -40,11 +43,12 @@ export class McpEndpoint {
       const secret = bearerIn(headers.authorization);
       const known = this.authenticator.knownCaller(secret);
       const caller = known ?? (await this.authenticate(secret));
+      ticket = this.admission.enterMcp(caller, request);
       if (method === 'GET' && headers['mcp-session-id'])
         return this.handshakes.openStream(caller, response);
       if (method !== 'POST') return void response.writeHead(405, { allow: 'POST' }).end();
 
-      const document = await readBody(request, this.settings);
+      const document = await readBody(request, this.settings, ticket);
       if (!document)
         throw new Refusal(
           'malformed',
@@ -64,6 +68,8 @@ export class McpEndpoint {
       await this.handshakes.serve(caller, message, request, response);
     } catch (error) {
       reply.error(error, `${this.settings.baseUrl}/.well-known/oauth-protected-resource/mcp`);
+    } finally {
+      ticket?.finish(response);
     }
   }
 

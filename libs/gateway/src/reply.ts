@@ -11,6 +11,7 @@ import { TASKS_EXTENSION } from './message.js';
 
 const ERROR_CODES: Record<string, number> = {
   invalid_json: PARSE_ERROR,
+  overloaded: INTERNAL_ERROR,
   header_mismatch: -32020,
   tasks_not_declared: -32021,
 };

@@ -1,3 +1,4 @@
+import { FairQueue, ResultBudget } from '#admission';
 import { Refusal } from '#policy';
 import { CallFlight } from './calls/flight.js';
 import { check } from './check.js';
@@ -21,6 +22,8 @@ import type {
 } from './types.js';
 
 const TRIM_EVERY_MS = 60_000;
+/** Fewer than the vault has connections for its locks, which people's sign-ins need too. */
+const TOKEN_LOCKS = 12;
 
 export class Vendors implements VendorPort {
   private readonly network: Network;
@@ -28,11 +31,15 @@ export class Vendors implements VendorPort {
   private readonly links = new Map<string, Link>();
   /** Disconnected, with calls still in flight. */
   private readonly leaving = new Set<Link>();
+  private readonly tokenLocks = new FairQueue(TOKEN_LOCKS);
   private readonly trimming: NodeJS.Timeout;
   private closed?: Promise<void>;
 
-  constructor(private readonly settings: VendorSettings) {
-    this.network = new Network(settings);
+  constructor(
+    private readonly settings: VendorSettings,
+    readonly results = new ResultBudget(Infinity),
+  ) {
+    this.network = new Network(settings, undefined, results);
     this.signIns = new SignIns(this.network, settings);
     this.trimming = setInterval(() => {
       for (const link of this.links.values()) link.sessions.trim();
@@ -91,15 +98,15 @@ export class Vendors implements VendorPort {
   }
 
   beginSignIn(account: Account, request: SignInRequest): Promise<string> {
-    return this.signIns.begin(account, request);
+    return this.signIns.begin(this.takingTurns(account), request);
   }
 
   finishSignIn(account: Account, callback: URLSearchParams): Promise<void> {
-    return this.signIns.finish(account, callback);
+    return this.signIns.finish(this.takingTurns(account), callback);
   }
 
   revoke(account: Account): Promise<void> {
-    return this.signIns.revoke(account);
+    return this.signIns.revoke(this.takingTurns(account));
   }
 
   /** Cancels what is still in flight, ends every session and stops every local server. */
@@ -112,10 +119,24 @@ export class Vendors implements VendorPort {
     return this.closed;
   }
 
+  /** A lock is held while the vendor is asked for tokens, so a slow one must not get them all. */
+  private takingTurns(account: Account): Account {
+    const { endpoint, tokens } = account;
+    const vendor = 'url' in endpoint ? new URL(endpoint.url).origin : endpoint.command;
+    return {
+      ...account,
+      tokens: {
+        read: () => tokens.read(),
+        update: (change) => this.tokenLocks.run(vendor, () => tokens.update(change)),
+      },
+    };
+  }
+
   private linkTo(account: Account): Link {
     let link = this.links.get(account.id);
     if (link) return link;
-    link = new Link(account, this.signIns.signerFor(account), this.network, this.settings);
+    const signer = this.signIns.signerFor(this.takingTurns(account));
+    link = new Link(account, signer, this.network, this.settings);
     this.links.set(account.id, link);
     if (this.closed) void link.sessions.close();
     return link;

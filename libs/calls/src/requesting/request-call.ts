@@ -1,4 +1,5 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { Admission, type Lane } from '#admission';
 import type { Caller } from '#api';
 import { MAX_CONFLICTS, tooManyConflicts } from '#event-log';
 import { known, waitingFor, type Call } from '#policy';
@@ -52,6 +53,7 @@ export class RequestCallHandler implements ICommandHandler<RequestCall> {
     private readonly codes: Codes,
     private readonly plans: Plans,
     private readonly limits: Limits,
+    private readonly admission: Admission,
   ) {}
 
   execute(request: RequestCall): Promise<Answer> {
@@ -82,6 +84,8 @@ export class RequestCallHandler implements ICommandHandler<RequestCall> {
           : undefined;
       if (earlier) return this.join(request, earlier);
 
+      // A full vendor is found out before the call's share of a limit is reserved.
+      if (isMetered && decision.review === 'run') this.enterLane(entry).leave();
       const answer = await (isMetered
         ? this.limits.request(entry, (metered) => this.proceed(metered, request))
         : this.proceed(entry, request));
@@ -96,24 +100,33 @@ export class RequestCallHandler implements ICommandHandler<RequestCall> {
     return review === 'hold' ? this.hold(entry, request) : this.recorder.record(entry);
   }
 
+  private enterLane({ caller, assessment }: Entry): Lane {
+    return this.admission.enterLane(caller, assessment.granted.connection.id);
+  }
+
   private async run(entry: Entry, line: Line): Promise<Answer | undefined> {
-    const claimedAt = performance.now();
-    const recorded = await this.recorder.record(entry);
-    if (!recorded) return undefined;
-    const { accountId, granted, inputSchema, repeatable, key } = entry.assessment;
-    return this.forwarder.forward({
-      workspace: entry.caller.workspace,
-      call: recorded.call,
-      claimedAt,
-      accountId: known(accountId),
-      tool: granted.tool.name,
-      inputSchema,
-      argumentsJson: entry.assessment.arguments.json,
-      repeatable,
-      key,
-      joinKey: entry.joinKey,
-      line,
-    });
+    const lane = this.enterLane(entry);
+    try {
+      const claimedAt = performance.now();
+      const recorded = await this.recorder.record(entry);
+      if (!recorded) return undefined;
+      const { accountId, granted, inputSchema, repeatable, key } = entry.assessment;
+      return await this.forwarder.forward({
+        workspace: entry.caller.workspace,
+        call: recorded.call,
+        claimedAt,
+        accountId: known(accountId),
+        tool: granted.tool.name,
+        inputSchema,
+        argumentsJson: entry.assessment.arguments.json,
+        repeatable,
+        key,
+        joinKey: entry.joinKey,
+        line,
+      });
+    } finally {
+      lane.leave();
+    }
   }
 
   private async hold(entry: Entry, request: RequestCall): Promise<Answer | undefined> {

@@ -1,7 +1,16 @@
 import { Injectable } from '@nestjs/common';
+import { Admission } from '#admission';
 import { Definitions } from '#connections';
 import { Cluster } from '#database';
-import { accountFor, grantedTool, isConfirmedLookup, known, type CallEvent } from '#policy';
+import {
+  accountFor,
+  grantedTool,
+  isConfirmedLookup,
+  known,
+  type Call,
+  type CallEvent,
+} from '#policy';
+import { Settings } from '#runtime';
 import { Vault } from '#vault';
 import { Policies } from '#workspaces';
 import { CallStore } from '../record/call-store.js';
@@ -10,6 +19,7 @@ import { Limits } from '../usage/limits.js';
 import { Reconsiderer } from '../waiting/reconsiderer.js';
 import { CallQueue, type CallJob } from './call-queue.js';
 import { Forwarder, type Claim } from './forwarder.js';
+import { Turns } from './turns.js';
 
 /** Runs approved calls. A job may come twice; the claim in the log can be made only once. */
 @Injectable()
@@ -25,15 +35,27 @@ export class CallWorker {
     private readonly forwarder: Forwarder,
     private readonly cluster: Cluster,
     private readonly limits: Limits,
+    private readonly admission: Admission,
+    private readonly settings: Settings,
   ) {}
 
   /** Returns the function that stops it. */
-  start(): Promise<() => Promise<void>> {
-    return this.queue.consume((job) => this.run(job));
+  async start(): Promise<() => Promise<void>> {
+    const turns = new Turns(this.admission, this.settings.workerConcurrency);
+    const stop = await this.queue.consume((job) => this.take(job, turns));
+    return async () => void (await Promise.all([stop(), turns.stop()]));
   }
 
-  private async run({ workspace, id }: CallJob): Promise<void> {
-    const approved = await this.store.load(workspace, id);
+  private async take({ workspace, id }: CallJob, turns: Turns): Promise<void> {
+    if (turns.has(id)) return;
+    const call = await this.store.load(workspace, id);
+    if (call.status !== 'approved') return;
+    await turns.take(call.request.connection, id, async (hasWaited) =>
+      this.run(workspace, hasWaited ? await this.store.load(workspace, id) : call),
+    );
+  }
+
+  private async run(workspace: string, approved: Call): Promise<void> {
     if (approved.status !== 'approved') return;
     const { fingerprint } = approved.request;
     const [facts, key, definitions] = await Promise.all([

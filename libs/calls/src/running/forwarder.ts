@@ -84,11 +84,14 @@ export class Forwarder {
     const { workspace, call, accountId, line } = claim;
     const running: Running = { claim };
     const place = this.running.add(running);
+    let resultBytes = 0;
     try {
       if (line) line.onHangUp = (how) => this.hangUp(running, how);
       if (line?.hungUp) this.hangUp(running, line.hungUp);
       const startedAt = performance.now();
       const outcome = await this.send(running);
+      if (outcome.kind === 'answered')
+        this.vendors.results.hold((resultBytes = outcome.resultJson.length));
       const durationMs = Math.round(performance.now() - startedAt);
       if (line) line.onHangUp = undefined;
       if (running.leaving) await running.leaving;
@@ -101,6 +104,7 @@ export class Forwarder {
       return await this.record(claim, outcome, durationMs);
     } finally {
       this.running.remove(place);
+      this.vendors.results.release(resultBytes);
       if (running.leaving && claim.joinKey) this.abandoned.delete(claim.joinKey);
     }
   }

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Overloaded } from '#admission';
 import { MAX_CONFLICTS, tooManyConflicts } from '#event-log';
 import {
   grantedTool,
@@ -54,7 +55,12 @@ export class Limits {
     if (!decided) return undefined;
     const joinKey =
       decided.decision.review === 'run' && decided.repeatable ? undefined : entry.joinKey;
-    const result = await proceed({ ...entry, assessment: decided, joinKey });
+    const result = await proceed({ ...entry, assessment: decided, joinKey }).catch(
+      async (error: unknown) => {
+        if (error instanceof Overloaded) await release();
+        throw error;
+      },
+    );
     if (result === undefined) await release();
     return result;
   }

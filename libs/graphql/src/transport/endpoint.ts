@@ -40,6 +40,8 @@ export class Endpoint {
     }
     const status = statusOf(result);
     if (status === 401) void reply.header('www-authenticate', 'Bearer');
+    if (result.errors?.some(({ extensions }) => extensions?.code === 'overloaded'))
+      void reply.header('retry-after', '1');
     void reply.status(status);
     return result;
   }

@@ -1,6 +1,7 @@
 import { lookup } from 'node:dns/promises';
 import { callbackify } from 'node:util';
 import { Agent, type buildConnector, type Dispatcher } from 'undici';
+import { ResultBudget } from '#admission';
 import { Refusal } from '#policy';
 import type { VendorSettings } from '../types.js';
 import { Dialler, type Resolver } from './dialler.js';
@@ -22,6 +23,7 @@ export class Network {
   constructor(
     private readonly settings: VendorSettings,
     resolver: Resolver = (name) => lookup(name, { all: true }),
+    readonly results = new ResultBudget(Infinity),
   ) {
     this.guard = new Guard(settings.allowHosts);
     this.dialler = new Dialler(settings, this.guard, resolver);

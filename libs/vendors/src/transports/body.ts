@@ -2,11 +2,14 @@ import type { Transform } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import { LARGE_RESULT_BYTES } from '#admission';
 import { notMcp, tooManyBytes } from '../protocol/setback.js';
 
 export interface BodyListener {
   event(event: EventSourceMessage): void;
   retry(delayMs: number): void;
+  /** A large body, or event, has come to this many bytes. */
+  grew(bytes: number): void;
   /** `text` is empty for a stream of events. */
   done(text: string): void;
   broke(failure: unknown): void;
@@ -16,6 +19,8 @@ export interface Body {
   write(chunk: Buffer): void;
   end(): void;
   destroy?(): void;
+  pause?(): void;
+  resume?(): void;
 }
 
 /** A body that is read whole. */
@@ -30,8 +35,9 @@ export class WholeBody implements Body {
 
   write(chunk: Buffer): void {
     this.bytes += chunk.length;
-    if (this.bytes > this.maxBytes) this.listener.broke(tooManyBytes(this.maxBytes));
-    else this.chunks.push(chunk);
+    if (this.bytes > this.maxBytes) return this.listener.broke(tooManyBytes(this.maxBytes));
+    this.chunks.push(chunk);
+    if (this.bytes > LARGE_RESULT_BYTES) this.listener.grew(this.bytes);
   }
 
   end(): void {
@@ -63,6 +69,7 @@ export class EventBody implements Body {
   write(chunk: Buffer): void {
     this.bytes += chunk.length;
     if (this.bytes > this.maxBytes) return this.listener.broke(tooManyBytes(this.maxBytes));
+    if (this.bytes > LARGE_RESULT_BYTES) this.listener.grew(this.bytes);
     let text = this.decoder.write(chunk);
     if (!text) return;
     if (!this.started) text = withoutMark(text);
@@ -99,6 +106,8 @@ export function decompressed(inner: Body, encoding: string, listener: BodyListen
     write: (chunk) => void stream.write(chunk),
     end: () => void stream.end(),
     destroy: () => void stream.destroy(),
+    pause: () => void stream.pause(),
+    resume: () => void stream.resume(),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { EventSourceMessage } from 'eventsource-parser';
 import type { Dispatcher } from 'undici';
+import type { Intake } from '#admission';
 import { asFailure } from '../network/index.js';
 import type { Request } from '../protocol/request.js';
 import { dropped, stopping } from '../protocol/setback.js';
@@ -38,6 +39,7 @@ export class Exchange implements Dispatcher.DispatchHandler, BodyListener {
   private controller?: Dispatcher.DispatchController;
   private signature?: Signature;
   private body?: Body;
+  private intake?: Intake;
   private linger?: NodeJS.Timeout;
   private renewed = false;
   private over = false;
@@ -112,8 +114,25 @@ export class Exchange implements Dispatcher.DispatchHandler, BodyListener {
   }
 
   event(event: EventSourceMessage): void {
+    this.closeIntake();
     if (event.id) this.lastEventId = event.id;
     if (!this.over) this.listener.event?.(event, this);
+  }
+
+  grew(bytes: number): void {
+    if (this.over) return;
+    const { results } = this.route.host.network;
+    results.grow((this.intake ??= results.open(this.route.origin, this)), bytes);
+  }
+
+  pause(): void {
+    this.controller?.pause();
+    this.body?.pause?.();
+  }
+
+  resume(): void {
+    this.body?.resume?.();
+    this.controller?.resume();
   }
 
   retry(delayMs: number): void {
@@ -175,6 +194,12 @@ export class Exchange implements Dispatcher.DispatchHandler, BodyListener {
   private finish(): void {
     this.over = true;
     clearTimeout(this.linger);
+    this.closeIntake();
+  }
+
+  private closeIntake(): void {
+    if (this.intake) this.route.host.network.results.close(this.intake);
+    this.intake = undefined;
   }
 }
 

@@ -1,10 +1,12 @@
 import type { Dispatcher } from 'undici';
 import { RELEASE } from '#runtime';
+import type { Network } from '../network/index.js';
 import type { SessionHost } from '../protocol/session.js';
 import type { Signature, Signer } from '../signer.js';
 
 export interface HttpHost extends SessionHost {
   dispatcher: Dispatcher;
+  network: Network;
   signer: Signer;
   /** Learns the secrets that are about to be sent, so that an echo of them can be hidden. */
   signing(signature: Signature): void;

@@ -1,30 +1,42 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
+import { Admission } from '#admission';
 import type { Caller, Principal } from '#api';
 import { Cluster } from '#database';
 import {
   authorOf,
   hasExpired,
+  known,
   managesAgent,
   Refusal,
   type Credential,
   type Workspace,
 } from '#policy';
-import { Settings } from '#runtime';
+import { inBackground, Settings } from '#runtime';
 import { Vault } from '#vault';
 import { People } from '../people/people.js';
 import { Policies } from '../policies/policies.js';
-import { isPass, workspaceNamedBy } from './minter.js';
+import { isPass, Minter, workspaceNamedBy } from './minter.js';
 import { Passes, personWith } from './passes.js';
 
 const BEARER = /^bearer +(\S.*)$/i;
 const BEARER_KINDS = new Set<Credential['kind']>(['token', 'setting', 'key']);
+
+/** Whose share of the node a request takes. It is judged from memory, and grants nothing. */
+export interface Sender {
+  workspace: string;
+  id: string;
+  mayBeGuessing?: boolean;
+}
+
+export const STRANGER: Sender = { workspace: '', id: 'strangers' };
 
 /** Turns a secret into whoever holds it. */
 @Injectable()
 export class Authenticator {
   private readonly callers = new LRUCache<string, Caller>({ max: 50_000 });
   private readonly operatorHash?: string;
+  private firstWorkspace?: string;
 
   constructor(
     settings: Settings,
@@ -33,6 +45,8 @@ export class Authenticator {
     private readonly policies: Policies,
     private readonly passes: Passes,
     private readonly people: People,
+    private readonly minter: Minter,
+    private readonly admission: Admission,
   ) {
     this.operatorHash = settings.operatorToken && vault.keyedHash(settings.operatorToken);
     cluster.onAny('person', (person) => this.drop(person));
@@ -54,11 +68,34 @@ export class Authenticator {
     return caller && stands(caller, this.policies.cached(caller.workspace)) ? caller : undefined;
   }
 
+  senderOf(secret: string): Sender {
+    const hash = this.vault.keyedHash(secret);
+    const caller = this.callers.get(hash);
+    if (caller) return { workspace: caller.workspace, id: caller.agent };
+    const named = this.minter.hasMinted(secret) && workspaceNamedBy(secret);
+    if (!this.firstWorkspace) inBackground('find the first workspace', this.findFirst());
+    const workspace = named || this.firstWorkspace;
+    const holder = workspace && this.policies.cached(workspace).credentials.get(hash)?.holder;
+    if (named) return { workspace: named, id: holder ?? `new ${secret.slice(0, 3)}` };
+    const sender = workspace && holder ? { workspace, id: holder } : STRANGER;
+    const id = hash === this.operatorHash ? 'operator' : sender.id;
+    return { ...sender, id, mayBeGuessing: true };
+  }
+
+  /** Comes before any look-up of a secret that only we make, so that a guess costs no query. */
+  async isGuess(secret: string): Promise<boolean> {
+    if (this.minter.hasMinted(secret)) return false;
+    await this.admission.guesses.judge(false);
+    return true;
+  }
+
   /** Judges by the current policy, which it leaves in `Policies.cached`. */
   async authenticate(secret: string): Promise<Principal> {
     const hash = this.vault.keyedHash(secret);
+    const named = this.minter.hasMinted(secret) && workspaceNamedBy(secret);
+    if (!named) await this.checkChosen(hash);
     if (hash === this.operatorHash) return { kind: 'operator' };
-    const workspace = await this.workspaceOf(secret);
+    const workspace = await this.policies.current(named || known(this.firstWorkspace));
     const credential = workspace.credentials.get(hash);
     if (credential && (!BEARER_KINDS.has(credential.kind) || hasExpired(credential, new Date())))
       throw unauthenticated();
@@ -83,12 +120,18 @@ export class Authenticator {
       if (caller.person?.id === person) this.callers.delete(hash);
   }
 
-  /** The token in OWNER_TOKEN can be any text, and belongs to the first workspace. */
-  private async workspaceOf(secret: string): Promise<Workspace> {
-    const named = workspaceNamedBy(secret);
-    const id = named && (await this.policies.exists(named)) ? named : await this.policies.first();
-    if (!id) throw unauthenticated();
-    return this.policies.current(id);
+  /** OPERATOR_TOKEN and OWNER_TOKEN can be any text. The second belongs to the first workspace. */
+  private async checkChosen(hash: string): Promise<void> {
+    const first = await this.findFirst();
+    const isRight =
+      hash === this.operatorHash ||
+      (first !== undefined && this.policies.cached(first).credentials.has(hash));
+    await this.admission.guesses.judge(isRight);
+    if (!isRight) throw unauthenticated();
+  }
+
+  private async findFirst(): Promise<string | undefined> {
+    return (this.firstWorkspace ??= await this.policies.first());
   }
 
   /** An assistant's key acts for the member whose assistant it is. */
@@ -121,8 +164,12 @@ export function stands({ agent, person, credential }: Caller, workspace: Workspa
   );
 }
 
+export function secretIn(authorization: string | undefined): string | undefined {
+  return BEARER.exec(authorization ?? '')?.[1];
+}
+
 export function bearerIn(authorization: string | undefined): string {
-  const secret = BEARER.exec(authorization ?? '')?.[1];
+  const secret = secretIn(authorization);
   if (secret) return secret;
   throw unauthenticated('Send a credential in the header "Authorization: Bearer <credential>".');
 }

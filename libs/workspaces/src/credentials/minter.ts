@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { NewCredential } from '#policy';
 import { isId, newId } from '#runtime';
@@ -14,20 +14,30 @@ const PREFIXES = {
   invitation: 'csi',
 };
 
+const CHECK_LENGTH = 16;
+
 export interface Minted {
   /** Shown once and never stored. */
   secret: string;
   hash: string;
 }
 
-/** Makes secrets of the form `<prefix>_<workspace>_<random>`. */
+/** Makes secrets of the form `<prefix>_<workspace>_<random><check>`. */
 @Injectable()
 export class Minter {
   constructor(private readonly vault: Vault) {}
 
   secret(workspace: string, kind: keyof typeof PREFIXES): Minted {
-    const secret = `${PREFIXES[kind]}_${workspace}_${randomBytes(24).toString('hex')}`;
+    const body = `${PREFIXES[kind]}_${workspace}_${randomBytes(20).toString('hex')}`;
+    const secret = body + this.checkOf(body);
     return { secret, hash: this.vault.keyedHash(secret) };
+  }
+
+  /** Whether this instance made the secret, which may be long revoked. It reads no database. */
+  hasMinted(secret: string): boolean {
+    const given = Buffer.from(secret.slice(-CHECK_LENGTH));
+    const check = Buffer.from(this.checkOf(secret.slice(0, -CHECK_LENGTH)));
+    return given.length === CHECK_LENGTH && timingSafeEqual(given, check);
   }
 
   credential(
@@ -39,6 +49,11 @@ export class Minter {
     const { secret, hash } = this.secret(workspace, kind);
     const expiresAt = seconds ? new Date(Date.now() + seconds * 1000).toISOString() : undefined;
     return { secret, credential: { id: newId(), kind, holder, hash, name, expiresAt } };
+  }
+
+  private checkOf(body: string): string {
+    const hash = Buffer.from(this.vault.keyedHash(`minted/${body}`), 'base64url');
+    return hash.toString('hex', 0, CHECK_LENGTH / 2);
   }
 }
 

@@ -1,10 +1,18 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import type { MemberPrincipal, Principal } from '#api';
 import { Settings } from '#runtime';
 import { Cookies } from '../sessions/cookies.js';
 import { demandOwnOrigin, type RequestHead } from '../sessions/forgery.js';
 import { Sessions } from '../sessions/sessions.js';
-import { Authenticator, bearerIn, unauthenticated } from './authenticator.js';
+import {
+  Authenticator,
+  bearerIn,
+  secretIn,
+  STRANGER,
+  unauthenticated,
+  type Sender,
+} from './authenticator.js';
 
 /** Turns a request into whoever sent it: by its bearer credential or, with none, by its session. */
 @Injectable()
@@ -15,6 +23,11 @@ export class RequestAuthenticator {
     private readonly sessions: Sessions,
     private readonly cookies: Cookies,
   ) {}
+
+  senderOf(headers: IncomingHttpHeaders): Sender {
+    const secret = secretIn(headers.authorization) ?? this.cookies.read(headers, 'session');
+    return secret ? this.authenticator.senderOf(secret) : STRANGER;
+  }
 
   async authenticate(request: RequestHead): Promise<Principal> {
     const { headers } = request;

@@ -1,6 +1,7 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { invitationInvalid } from '#policy';
 import { Vault } from '#vault';
+import { Authenticator } from '../credentials/authenticator.js';
 import { Minter, workspaceNamedBy } from '../credentials/minter.js';
 import { Policies } from '../policies/policies.js';
 import type { AcceptedInvitationView } from './views.js';
@@ -17,10 +18,12 @@ export class AcceptInvitationHandler implements ICommandHandler<AcceptInvitation
     private readonly vault: Vault,
     private readonly policies: Policies,
     private readonly minter: Minter,
+    private readonly authenticator: Authenticator,
   ) {}
 
   async execute(command: AcceptInvitation): Promise<AcceptedInvitationView> {
     const invitation = command.invitation.trim();
+    if (await this.authenticator.isGuess(invitation)) throw invitationInvalid();
     const workspace = workspaceNamedBy(invitation);
     if (!workspace || !(await this.policies.exists(workspace))) throw invitationInvalid();
     const hash = this.vault.keyedHash(invitation);

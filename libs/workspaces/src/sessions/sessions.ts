@@ -4,6 +4,7 @@ import { EventLog } from '#event-log';
 import { hasExpired, type Event, type Workspace } from '#policy';
 import { Settings } from '#runtime';
 import { Vault } from '#vault';
+import { Authenticator } from '../credentials/authenticator.js';
 import { Minter } from '../credentials/minter.js';
 import { Policies } from '../policies/policies.js';
 
@@ -32,6 +33,7 @@ export class Sessions {
     private readonly vault: Vault,
     private readonly policies: Policies,
     private readonly minter: Minter,
+    private readonly authenticator: Authenticator,
   ) {}
 
   async start(by: MemberPrincipal, token?: SessionStarted['data']['token']): Promise<Session> {
@@ -44,6 +46,7 @@ export class Sessions {
 
   /** Judges by the current policy, which it leaves in `Policies.cached`. */
   async find(secret: string): Promise<MemberPrincipal | undefined> {
+    if (await this.authenticator.isGuess(secret)) return undefined;
     const [started, ended] = await this.log.read<SessionEvent>(
       streamOf(this.vault.keyedHash(secret)),
     );

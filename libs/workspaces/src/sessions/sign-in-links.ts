@@ -3,6 +3,7 @@ import type { MemberPrincipal } from '#api';
 import { Refusal } from '#policy';
 import { Settings } from '#runtime';
 import { Secrets, Vault } from '#vault';
+import { Authenticator } from '../credentials/authenticator.js';
 import { Minter, workspaceNamedBy } from '../credentials/minter.js';
 import { Sessions, type Session } from './sessions.js';
 
@@ -23,6 +24,7 @@ export class SignInLinks {
     private readonly vault: Vault,
     private readonly secrets: Secrets,
     private readonly minter: Minter,
+    private readonly authenticator: Authenticator,
     private readonly sessions: Sessions,
   ) {}
 
@@ -36,7 +38,7 @@ export class SignInLinks {
 
   async use(secret: string): Promise<Session> {
     const workspace = workspaceNamedBy(secret);
-    if (!workspace) throw spent();
+    if ((await this.authenticator.isGuess(secret)) || !workspace) throw spent();
     let member = '';
     await this.secrets.update({ workspace }, NAME, (kept) => {
       const link = kept ? (JSON.parse(kept) as Link) : undefined;
