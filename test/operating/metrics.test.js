@@ -111,6 +111,7 @@ it('still answers while the database is away', async () => {
   await admin(`select pg_terminate_backend(pid) from pg_stat_activity where datname = '${name}'`);
   const { ours } = await scrape();
   await admin(`alter database ${name} allow_connections true`);
-  expect(ours).toEqual({ calls_in_flight: 0, database_up: 0 });
+  expect(ours).toMatchObject({ calls_in_flight: 0, database_up: 0 });
+  expect(ours).not.toHaveProperty('nodes');
   await shows({ database_up: 1 });
 });

@@ -2,10 +2,11 @@ import { Controller, Res } from '@nestjs/common';
 import { ApiProduces } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { AggregatorRegistry, collectDefaultMetrics, Registry } from 'prom-client';
+import { Admission } from '#admission';
 import { Route } from '#api';
 import { CallQueue, Forwarder } from '#calls';
 import { logger, shareRuns } from '#runtime';
-import { family, type Family } from './family.js';
+import { by, family, type Family } from './family.js';
 import { InstanceMetrics } from './instance-metrics.js';
 
 @Controller()
@@ -17,6 +18,7 @@ export class MetricsController {
     private readonly instance: InstanceMetrics,
     private readonly forwarder: Forwarder,
     private readonly queue: CallQueue,
+    private readonly admission: Admission,
   ) {}
 
   @Route('GET', 'metrics', 'Read the metrics, for Prometheus', {
@@ -38,7 +40,27 @@ export class MetricsController {
 
   private ofNode(reachesDatabase: boolean): Family[] {
     const { reachesRedis } = this.queue;
+    const { refusals, inFlight } = this.admission;
     return [
+      family(
+        'counter',
+        'overload_refusals_total',
+        'Requests turned away, and guesses slowed, by the bound that they met.',
+        by('bound', [...refusals.keys()], new Map(refusals)),
+      ),
+      family(
+        'gauge',
+        'requests_in_flight',
+        'Requests that have a place on this node.',
+        inFlight.requests,
+      ),
+      family(
+        'gauge',
+        'request_bytes_in_flight',
+        'What their large bodies weigh.',
+        inFlight.requestBytes,
+      ),
+      family('gauge', 'result_bytes_in_flight', 'Large results in memory.', inFlight.resultBytes),
       family(
         'gauge',
         'calls_in_flight',
