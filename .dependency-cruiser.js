@@ -10,7 +10,7 @@ const LAYERS = [
   ['agents'],
   ['calls'],
   ['rules'],
-  ['audit', 'notifications', 'configuration'],
+  ['audit', 'notifications', 'configuration', 'backup'],
   ['gateway', 'graphql', 'metrics'],
   ['builder'],
 ];

@@ -1,9 +1,12 @@
 export * from './calls.module.js';
 export { planStream, type PlanEvent } from './plans/plan.js';
+export { Plans } from './plans/plans.js';
+export { ListPlans } from './plans/read-plans.js';
 export * from './reading/call-list.js';
 export * from './reading/call-row.js';
 export { DURATION_BOUNDS_MS } from './reading/call-totals.js';
 export * from './reading/call.view.js';
+export { ListCalls } from './reading/list-calls.js';
 export { ShowCall } from './reading/show-call.js';
 export * from './record/call-store.js';
 export * from './record/payloads.js';

@@ -1,1 +1,2 @@
 export * from './rules.module.js';
+export { StopCalls } from './stops/stop-calls.js';

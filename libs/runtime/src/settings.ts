@@ -32,6 +32,7 @@ const webAddress = z.url({ protocol: /^https?$/, error: 'must be an http:// or h
 const schema = z.object({
   host: z.string().default('127.0.0.1'),
   port: whole(0, 65_535).default(4700),
+  workerPort: whole(1, 65_535).optional(),
   publicUrl: webAddress.transform((url) => url.replace(/\/+$/, '')).optional(),
   dataDir: z
     .string()

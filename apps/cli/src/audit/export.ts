@@ -1,8 +1,6 @@
-import { createWriteStream } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
-import { getSystemErrorMap } from 'node:util';
 import { openClient } from '../remote/index.js';
+import { saveFile } from '../terminal/index.js';
 import { Progress } from './progress.js';
 
 const NEWLINE = 10;
@@ -33,24 +31,9 @@ export async function exportLog({ output, ...wanted }: ExportOptions): Promise<v
     }
     progress.show(total, total);
   }
-  await (output ? save(counted(), output) : pipeline(counted(), process.stdout)).finally(() =>
+  await (output ? saveFile(counted(), output) : pipeline(counted(), process.stdout)).finally(() =>
     progress.end(),
   );
-}
-
-/** A failed export leaves no file, and never replaces an earlier one. */
-async function save(chunks: AsyncIterable<Uint8Array>, file: string): Promise<void> {
-  const draft = `${file}.${process.pid}.partial`;
-  try {
-    await pipeline(chunks, createWriteStream(draft, { mode: 0o600, flush: true }));
-    await rename(draft, file);
-  } catch (error) {
-    const [, reason] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
-    if (!reason) throw error;
-    throw new Error(`${file} cannot be written: ${reason}.`, { cause: error });
-  } finally {
-    await rm(draft, { force: true });
-  }
 }
 
 export async function printKey(all = false): Promise<void> {

@@ -2657,6 +2657,7 @@ export interface components {
         | 'vendor_too_large'
         | 'cancelled'
         | 'node_lost'
+        | 'restored'
         | 'settled';
       /**
        * @description How the tool would stand after the next publish.
@@ -2924,6 +2925,7 @@ export interface components {
         | 'vendor_too_large'
         | 'cancelled'
         | 'node_lost'
+        | 'restored'
         | 'settled';
       /** @description What it still waits for. */
       waitingFor: ('review' | 'consent' | 'code')[];
@@ -3270,6 +3272,7 @@ export interface components {
         | 'vendor_too_large'
         | 'cancelled'
         | 'node_lost'
+        | 'restored'
         | 'settled';
     };
     BacktestView: {
@@ -3416,6 +3419,7 @@ export interface components {
         | 'vendor_too_large'
         | 'cancelled'
         | 'node_lost'
+        | 'restored'
         | 'settled';
       /** @description What it would wait for. */
       waitingFor: ('review' | 'consent' | 'code')[];
@@ -3695,6 +3699,7 @@ export interface components {
         | 'vendor_too_large'
         | 'cancelled'
         | 'node_lost'
+        | 'restored'
         | 'settled';
       /** @description The version of the policy that first decided it. */
       policyVersion: number;

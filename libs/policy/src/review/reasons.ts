@@ -47,6 +47,8 @@ export const REASONS = {
   vendor_too_large: "The vendor's answer is larger than the limit.",
   cancelled: 'The call was cancelled while it ran.',
   node_lost: 'Countersign stopped after starting the call and before recording an answer.',
+  restored:
+    'Countersign was restored from a backup in which the call had not ended. It may have run since.',
   settled: 'A person checked with the vendor and settled the outcome.',
 } as const;
 

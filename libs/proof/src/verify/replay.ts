@@ -85,7 +85,7 @@ export class Replay {
       evolveCall(id, call, event);
     } else return this.checkStray(id, event);
     if (hasEnded(open.call)) this.open.delete(id);
-    if (open.call.reason === 'node_lost') this.lost.add(id);
+    if (open.call.reason === 'node_lost' || open.call.reason === 'restored') this.lost.add(id);
   }
 
   private checkRequest(id: string, request: CallRequest, args?: string): void {
@@ -114,6 +114,8 @@ export class Replay {
           `Call ${id} is held again with less review than before.`,
         );
       case 'CallFinished':
+        // After a restore, nobody knows what became of a call that had not been started.
+        if (event.data.reason === 'restored' && event.data.status === 'outcome_unknown') return;
         if (status !== 'running') throw out();
         return;
       case 'CallResolved':

@@ -1,9 +1,9 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { Text, type MemberPrincipal } from '#api';
-import { authorOf, decide } from '#policy';
+import { Text } from '#api';
+import { authorOf, decide, SYSTEM } from '#policy';
 import { newId } from '#runtime';
 import { Secrets, Vault } from '#vault';
-import { Policies } from '#workspaces';
+import { Policies, type Changer } from '#workspaces';
 
 export class StopInput {
   @Text("An agent's id.", { optional: true }) agent?: string;
@@ -16,7 +16,7 @@ export class StopInput {
 /** Resolves with the stop's id, once no node will start another call under it. */
 export class StopCalls extends Command<string> {
   constructor(
-    readonly by: MemberPrincipal,
+    readonly by: Changer,
     readonly input: StopInput,
   ) {
     super();
@@ -41,7 +41,7 @@ export class StopCallsHandler implements ICommandHandler<StopCalls> {
     const command = { type: 'StopCalls', stop, agent, connection, reason: digest } as const;
     // Refused before the reason is stored, which must be before the event that refers to it.
     const workspace = this.policies.cached(by.workspace);
-    decide(workspace, command, authorOf(workspace, by.id));
+    decide(workspace, command, by.kind === 'member' ? authorOf(workspace, by.id) : SYSTEM);
     await this.secrets.put({ workspace: by.workspace }, reasonName(stop), reason);
     await this.policies.change(by, command);
     return stop;
