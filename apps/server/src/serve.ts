@@ -1,13 +1,16 @@
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { INestApplicationContext } from '@nestjs/common';
+import { stopRestored } from '#backup';
 import { CallWorker, Forwarder } from '#calls';
+import { EventLog } from '#event-log';
 import { ListWatchers } from '#gateway';
 import { Upkeep, type Settings } from '#runtime';
 import { FirstWorkspace, SignInLinks } from '#workspaces';
 import { withApplication } from './application.js';
 import { openFoundation } from './foundation.js';
 import { createHttpApplication } from './http.js';
+import { openProbe } from './probe.js';
 import { addSample, openShop } from './sample.js';
 
 /** Shorter than the 30 seconds that orchestrators allow before they kill a process. */
@@ -45,6 +48,7 @@ export async function serve(
     });
     const server = app.getHttpServer();
     settings.port = (server.address() as AddressInfo).port;
+    await stopRestored(app);
     const stopWorker = worker ? await app.get(CallWorker).start() : undefined;
     const { owner, token } = await app.get(FirstWorkspace).open();
     const sampleKey = shop && (await addSample(app, owner, shop));
@@ -63,13 +67,17 @@ export async function serve(
   }
 }
 
-/** A worker alone. It shares in the background work, and opens no port. */
+/** A worker alone. It shares in the background work, and opens a port only for probes. */
 export function work(settings: Settings, whileRunning: () => Promise<unknown>): Promise<void> {
   return withApplication(settings, async (app) => {
+    await stopRestored(app);
+    const { host, workerPort } = settings;
+    const probe = workerPort ? await openProbe(app.get(EventLog), host, workerPort) : undefined;
     const stopWorker = await app.get(CallWorker).start();
     await app.get(Upkeep).start();
     await whileRunning();
     await drain(app, stopWorker);
+    probe?.close();
   });
 }
 

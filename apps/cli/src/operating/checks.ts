@@ -1,6 +1,7 @@
 import { Redis } from 'ioredis';
 import type { Database } from '#database';
 import { Settings } from '#runtime';
+import { traceProtocol } from '#traces';
 import { masterKeyFrom, Vault } from '#vault';
 import { fail, ok, reasonOf, warn, type Finding } from './finding.js';
 
@@ -8,9 +9,10 @@ const LOOPBACK = /^(127\.|localhost$|\[?::1\]?$)/;
 const REDIS_TIMEOUT_MS = 10_000;
 const OVERDUE_SECONDS = 60;
 /** About what one busy node opens. */
-const CONNECTIONS_TO_SPARE = 30;
+const CONNECTIONS_TO_SPARE = 40;
 
 export function checkSettings({ host, publicUrl }: Settings): Finding[] {
+  traceProtocol(process.env);
   const findings = Settings.strangers(process.env).map((name) =>
     warn(`${name} is not a setting, and is ignored. Check its spelling.`),
   );

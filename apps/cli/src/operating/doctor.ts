@@ -1,6 +1,3 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { Database, startEmbeddedPostgres } from '#database';
 import { Settings } from '#runtime';
 import { show, type JsonOption } from '../terminal/index.js';
 import {
@@ -13,6 +10,7 @@ import {
   isSetUp,
 } from './checks.js';
 import { fail, ok, reasonOf, type Finding } from './finding.js';
+import { hasDatabase, withDatabase } from './storage.js';
 
 type Part = 'settings' | 'database' | 'keys' | 'queue';
 type Check = (part: Part, work: () => Finding[] | Promise<Finding[]>) => Promise<void>;
@@ -47,24 +45,13 @@ export async function doctor(options: JsonOption): Promise<void> {
 }
 
 async function examineStorage(settings: Settings, check: Check): Promise<Finding[]> {
-  if (settings.databaseUrl) return examine(settings.databaseUrl, settings, check);
-  if (!existsSync(join(settings.dataDir, 'postgres'))) return [NOT_SET_UP];
-  const embedded = await startEmbeddedPostgres(settings.dataDir);
-  return examine(embedded.url, settings, check).finally(() => embedded.stop());
-}
-
-async function examine(url: string, settings: Settings, check: Check): Promise<Finding[]> {
-  const database = await Database.connect(url, []).catch((cause: unknown) => {
-    throw new Error(`Cannot use PostgreSQL (${reasonOf(cause)}). Check COUNTERSIGN_DATABASE_URL.`);
-  });
-  try {
+  if (!hasDatabase(settings)) return [NOT_SET_UP];
+  return withDatabase(settings, async (database) => {
     await check('database', () => checkDatabase(database));
     if (!(await isSetUp(database))) return [NOT_SET_UP];
     await check('database', () => checkSchema(database));
     await check('keys', () => checkKeys(database, settings));
     await check('queue', () => checkBacklog(database));
     return [];
-  } finally {
-    await database.close();
-  }
+  });
 }
