@@ -16,6 +16,9 @@ existingSecret: ''
 # Settings that are no secret, without their prefix, such as `ALLOW_HOSTS: 10.0.0.0/8`.
 settings: {}
 
+# Other variables, such as `OTEL_EXPORTER_OTLP_ENDPOINT: http://collector:4318` for traces.
+env: {}
+
 # The API, the MCP endpoint and the console.
 server:
   replicas: 2

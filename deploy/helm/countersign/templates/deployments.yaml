@@ -13,8 +13,6 @@ metadata:
     {{- include "countersign.labels" $ | nindent 4 }}
 spec:
   replicas: {{ $own.replicas }}
-  # A worker has no port to probe, so it counts as started once it has lived this long.
-  minReadySeconds: {{ eq $role "worker" | ternary 20 0 }}
   strategy:
     rollingUpdate: { maxUnavailable: 0, maxSurge: 1 }
   selector:
@@ -68,6 +66,9 @@ spec:
             - name: COUNTERSIGN_{{ trimPrefix "COUNTERSIGN_" $name }}
               value: {{ kindIs "slice" $value | ternary (join "," $value) (toString $value) | quote }}
             {{- end }}
+            {{- range $name, $value := $.Values.env }}
+            - { name: {{ quote $name }}, value: {{ toString $value | quote }} }
+            {{- end }}
           resources: {{ toJson $own.resources }}
           volumeMounts: {{ append $.Values.volumeMounts (dict "name" "tmp" "mountPath" "/tmp") | toJson }}
           securityContext:
@@ -78,6 +79,11 @@ spec:
           args: [worker]
           {{- else }}
           args: [serve{{ if $hasWorkers }}, --no-worker{{ end }}]
+          lifecycle:
+            preStop:
+              exec: { command: [sleep, '5'] }
+          {{- end }}
+          # The image has a worker answer the probes on this port too.
           ports:
             - { name: http, containerPort: 4700 }
           startupProbe:
@@ -93,10 +99,6 @@ spec:
             httpGet: { path: /healthz, port: http }
             timeoutSeconds: 5
             failureThreshold: 6
-          lifecycle:
-            preStop:
-              exec: { command: [sleep, '5'] }
-          {{- end }}
 {{- if gt (int $own.replicas) 1 }}
 ---
 apiVersion: policy/v1
