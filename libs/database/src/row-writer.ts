@@ -1,19 +1,24 @@
 import type pg from 'pg';
 import type { EntityTarget, ObjectLiteral } from 'typeorm';
+import { binaryArray } from './arrays.js';
 import type { Database } from './database.js';
 
 /** Writes many rows of an entity in one statement. TypeORM's `save` costs ten times as much. */
 export class RowWriter<Row extends ObjectLiteral> {
-  private readonly properties: string[];
+  private readonly columns: { property: string; type: string }[];
   private readonly insert: string;
   private readonly remove: string;
 
   constructor(database: Database, entity: EntityTarget<Row>) {
     const { tableName, columns } = database.orm.getMetadata(entity);
+    this.columns = columns.map((one) => ({ property: one.propertyName, type: String(one.type) }));
     const names = columns.map(({ databaseName }) => databaseName);
-    const arrays = columns.map(({ type }, index) => `$${index + 1}::${String(type)}[]`);
-    this.properties = columns.map(({ propertyName }) => propertyName);
-    this.insert = `insert into ${tableName} (${names.join()}) select * from unnest(${arrays.join()})`;
+    const values = this.columns.map(({ type }, index) =>
+      type === 'timestamptz'
+        ? `to_timestamp(unnest($${index + 1}::bigint[])::float8 / 1000)`
+        : `unnest($${index + 1}::${type}[])`,
+    );
+    this.insert = `insert into ${tableName} (${names.join()}) select ${values.join()}`;
     this.remove = `delete from ${tableName} where id = any ($1)`;
   }
 
@@ -26,7 +31,18 @@ export class RowWriter<Row extends ObjectLiteral> {
     const outdated = items.filter(({ isNew }) => !isNew).map(({ id }) => id);
     if (outdated.length > 0) await client.query(this.remove, [outdated]);
     const rows = items.map(rowOf);
-    const columns = this.properties.map((property) => rows.map((row): unknown => row[property]));
-    await client.query(this.insert, columns);
+    const arrays = this.columns.map(({ property, type }) =>
+      arrayOf(
+        type,
+        rows.map((row): unknown => row[property]),
+      ),
+    );
+    await client.query(this.insert, arrays);
   }
+}
+
+/** Ids, numbers and times need no quoting, which is most of what `pg` spends on an array. */
+function arrayOf(type: string, values: unknown[]): Buffer | string | null {
+  if (type === 'text') return binaryArray('text', values as string[]);
+  return `{${values.map((value) => (value as Date | string | null)?.valueOf() ?? 'null').join()}}`;
 }

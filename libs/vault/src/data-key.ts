@@ -46,10 +46,14 @@ export class DataKey {
 
   /** The result opens only under the same `name`, so stored values cannot be swapped. */
   seal(name: string, text: string): Sealed {
-    const plain = Buffer.allocUnsafe(SALT_BYTES + Buffer.byteLength(text));
-    takeRandom(plain, 0, SALT_BYTES);
-    plain.write(text, SALT_BYTES);
-    return new Sealed(name, hash('sha256', plain, 'base64url'), () => this.encrypt(name, plain));
+    const textAt = HEADER_BYTES + SALT_BYTES;
+    const bytes = Buffer.allocUnsafe(textAt + Buffer.byteLength(text) + TAG_BYTES);
+    // The IV and the salt.
+    takeRandom(bytes, 1 + NONCE_BYTES, IV_BYTES + SALT_BYTES);
+    bytes.write(text, textAt);
+    const plain = bytes.subarray(HEADER_BYTES, -TAG_BYTES);
+    const digest = hash('sha256', plain, 'base64url');
+    return new Sealed(name, digest, () => this.encrypt(name, bytes, plain));
   }
 
   /** Throws if the key or name is wrong, or the bytes were changed. */
@@ -66,17 +70,16 @@ export class DataKey {
     return { salt: plain.subarray(0, SALT_BYTES), text: plain.toString('utf8', SALT_BYTES) };
   }
 
-  private encrypt(name: string, plain: Buffer): Buffer {
+  /** In place: `plain` is the middle of `sealed`. */
+  private encrypt(name: string, sealed: Buffer, plain: Buffer): Buffer {
     if (!this.subkey || ++this.seals >= SEALS_PER_SUBKEY) {
       this.subkey = this.subkeyFor(randomFillSync(this.nonce));
       this.seals = 0;
     }
-    const sealed = Buffer.allocUnsafe(HEADER_BYTES + plain.length + TAG_BYTES);
     sealed[0] = FORMAT;
     sealed.set(this.nonce, 1);
-    takeRandom(sealed, 1 + NONCE_BYTES, IV_BYTES);
     const cipher = createCipheriv(CIPHER, this.subkey, ivOf(sealed)).setAAD(Buffer.from(name));
-    sealed.set(cipher.update(plain), HEADER_BYTES);
+    plain.set(cipher.update(plain));
     cipher.final();
     sealed.set(cipher.getAuthTag(), HEADER_BYTES + plain.length);
     return sealed;

@@ -72,7 +72,8 @@ export class Assessor {
     if (!granted) return undefined;
     const { fingerprint } = granted.tool;
     const listed = this.definitions.cached(id, fingerprint);
-    const shown = this.definitions.cached(id, shownFingerprint(granted.tool));
+    const confirmed = shownFingerprint(granted.tool);
+    const shown = confirmed === fingerprint ? listed : this.definitions.cached(id, confirmed);
     const key = this.vault.cachedKey({ workspace: id, person: person?.id });
     if (!listed || !shown || !key) return undefined;
 

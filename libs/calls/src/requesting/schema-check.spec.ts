@@ -35,6 +35,17 @@ it('finds repeated items, but not among numbers whose digits were lost', () => {
   ).toBeUndefined();
 });
 
+it.each([
+  ['😀', 'must NOT have fewer than 2 characters'],
+  ['ab', undefined],
+  ['😀😀😀', undefined],
+  ['a😀bc', 'must NOT have more than 3 characters'],
+  ['abcdefgh', 'must NOT have more than 3 characters'],
+])('counts the characters of %s, not its units', (text, problem) => {
+  const schema = object({ text: { minLength: 2, maxLength: 3 } });
+  expect(problemsWith({ text }, schema)).toBe(problem && `arguments/text ${problem}`);
+});
+
 const branch = (key) => object({ a: { $ref: '#' } }, { required: [key] });
 const deep = JSON.parse(`${'{"a":'.repeat(100)}{}${'}'.repeat(100)}`);
 

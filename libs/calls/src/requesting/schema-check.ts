@@ -1,6 +1,13 @@
-import { Ajv, type ErrorObject, type Options, type ValidateFunction } from 'ajv';
+import {
+  Ajv,
+  type ErrorObject,
+  type FuncKeywordDefinition,
+  type Options,
+  type ValidateFunction,
+} from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import ucs2length from 'ajv/dist/runtime/ucs2length.js';
 import { RE2JS } from 're2js';
 import { canonicalJson, type JsonObject } from '#policy';
 
@@ -23,6 +30,30 @@ const OPTIONS: Options = {
     process: (source) => source.replaceAll('let vErrors = null;', 'self.keepTime();$&'),
   },
 };
+
+/** In place of Ajv's own, which compare every pair of items and count every character. */
+const KEYWORDS: (FuncKeywordDefinition & { keyword: string })[] = [
+  {
+    keyword: 'uniqueItems',
+    type: 'array',
+    validate: hasNoRepeats,
+    error: { message: 'must not repeat an item' },
+  },
+  {
+    keyword: 'minLength',
+    type: 'string',
+    schemaType: 'number',
+    validate: (limit: number, text: string) => hasCharacters(text, limit),
+    error: { message: ({ schema }) => `must NOT have fewer than ${schema} characters` },
+  },
+  {
+    keyword: 'maxLength',
+    type: 'string',
+    schemaType: 'number',
+    validate: (limit: number, text: string) => !hasCharacters(text, limit + 1),
+    error: { message: ({ schema }) => `must NOT have more than ${schema} characters` },
+  },
+];
 
 const checks = new WeakMap<JsonObject, ValidateFunction | null>();
 let deadline = 0;
@@ -49,15 +80,8 @@ function compile({ $schema, ...schema }: JsonObject): ValidateFunction | null {
   const dialect = typeof $schema === 'string' ? $schema : '';
   const Dialect = dialect.includes('draft-0') ? Ajv : dialect.includes('2019') ? Ajv2019 : Ajv2020;
   // An instance keeps all that it has compiled, so each schema gets its own.
-  const ajv = new Dialect(OPTIONS).removeKeyword('id').removeKeyword('uniqueItems');
-  const error = { message: 'must not repeat an item' };
-  ajv.addKeyword({
-    keyword: 'uniqueItems',
-    type: 'array',
-    validate: hasNoRepeats,
-    error,
-    errors: false,
-  });
+  const ajv = new Dialect(OPTIONS).removeKeyword('id');
+  for (const own of KEYWORDS) ajv.removeKeyword(own.keyword).addKeyword({ ...own, errors: false });
   try {
     return Object.assign(ajv, { keepTime }).compile({ ...schema, $async: false });
   } catch {
@@ -80,7 +104,12 @@ function linearPattern(pattern: string): { test(text: string): boolean; toString
   }
 }
 
-/** Ajv's own check compares every pair. Items with long numbers may differ in digits lost here. */
+/** A character is one or two units of `length`, which mostly settles it. */
+function hasCharacters(text: string, count: number): boolean {
+  return text.length >= count && (text.length >= 2 * count || ucs2length.default(text) >= count);
+}
+
+/** Items with long numbers may differ in digits lost here. */
 function hasNoRepeats(isWanted: boolean, items: unknown[]): boolean {
   const texts = isWanted
     ? items.map(canonicalJson).filter((text) => !/\d{16}|\de\+/.test(text))

@@ -90,6 +90,8 @@ export class Forwarder {
       if (line?.hungUp) this.hangUp(running, line.hungUp);
       const startedAt = performance.now();
       const outcome = await this.send(running);
+      // It holds the request and the reply, which need not outlive the wait for the log.
+      running.flight = undefined;
       if (outcome.kind === 'answered')
         this.vendors.results.hold((resultBytes = outcome.resultJson.length));
       const durationMs = Math.round(performance.now() - startedAt);

@@ -56,67 +56,71 @@ create table nodes (
   seen_at timestamptz not null
 );
 
--- Writes a whole batch, or nothing and the numbers of the conditions that failed.
+create function lines(text) returns text[] language sql immutable
+  return string_to_array($1, chr(10));
+
+-- Writes a whole batch and returns "<head before it>,<time in ms>". Or writes nothing, and returns
+-- "failed," and the numbers of the conditions that failed. Each text is a list, one item a line.
 create function append_events(
-  expected_streams text[], expected_versions integer[], free_keys text[], free_holders text[],
-  workspaces text[], streams text[], versions integer[], types text[], bodies bytea[],
-  attachment_ids text[], attachment_bodies bytea[],
-  marked_streams text[], marked_keys text[], marked_holders text[],
-  released_streams text[], released_seconds integer[], unmarked_streams text[],
-  announced_streams text[],
-  out head bigint, out at_ms double precision, out failed integer[]
-) language plpgsql as $$
+  expected_streams text, expected_versions text, free_keys text, free_holders text,
+  marked_streams text, marked_keys text, marked_holders text,
+  released_streams text, released_seconds text, unmarked_streams text, announced_streams text,
+  workspaces text, streams text, versions text, types text, bodies text,
+  attachment_ids text, attachment_bodies bytea[]
+) returns text language plpgsql as $$
 declare
+  -- Held until commit, so positions are dense and in commit order: no reader skips an event.
+  locked text := pg_advisory_xact_lock(7262001);
+  failed bigint[];
+  head bigint;
   at_now timestamptz;
 begin
-  -- Held until commit, so positions are dense and in commit order: no reader skips an event.
-  perform pg_advisory_xact_lock(7262001);
+  select position, at into head, at_now from events order by position desc limit 1;
+  head := coalesce(head, 0);
+  at_now := greatest(at_now, date_trunc('milliseconds', clock_timestamp()));
 
-  select
-    array(
-      select n from unnest(expected_streams, expected_versions) with ordinality e(stream, version, n)
-      where e.version <> coalesce((
-        select version from events where stream = e.stream order by version desc limit 1), 0)
-      union all
-      select -n from unnest(free_keys, free_holders) with ordinality f(key, holder, n)
+  failed := array(
+    select n from unnest(lines(expected_streams), lines(expected_versions))
+      with ordinality e(stream, version, n)
+    where e.version::integer <> coalesce((
+      select version from events where stream = e.stream order by version desc limit 1), 0));
+  if free_keys is not null then
+    failed := failed || array(
+      select -n from unnest(lines(free_keys), lines(free_holders)) with ordinality f(key, holder, n)
       where (
         select true from markers m
         where m.key = f.key and (m.until is null or m.until > now())
           and (m.holder is null or f.holder not in (m.holder, '*'))
-        limit 1)),
-    coalesce(last.position, 0),
-    greatest(last.at, date_trunc('milliseconds', clock_timestamp()))
-  into failed, head, at_now
-  from (select) one
-  left join (select position, at from events order by position desc limit 1) last on true;
-  if cardinality(failed) > 0 then return; end if;
+        limit 1));
+  end if;
+  if cardinality(failed) > 0 then return 'failed,' || array_to_string(failed, ','); end if;
 
+  -- In a select list the sets advance together, and are not first copied to a table of their own.
   insert into events
-  select head + n, at_now, workspace::uuid, version, stream, type, body
-  from unnest(workspaces, versions, streams, types, bodies)
-    with ordinality e(workspace, version, stream, type, body, n);
-  at_ms := date_part('epoch', at_now) * 1000;
+  select generate_series(head + 1, head + cardinality(lines(versions))), at_now,
+    unnest(lines(workspaces))::uuid, unnest(lines(versions))::integer, unnest(lines(streams)),
+    unnest(lines(types)), convert_to(unnest(lines(bodies)), 'UTF8');
 
   if attachment_ids is not null then
-    insert into attachments select * from unnest(attachment_ids, attachment_bodies);
+    insert into attachments select unnest(lines(attachment_ids)), unnest(attachment_bodies);
   end if;
   if marked_streams is not null then
-    insert into markers
-    select stream, key, nullif(holder, '')
-    from unnest(marked_streams, marked_keys, marked_holders) m(stream, key, holder);
+    insert into markers select unnest(lines(marked_streams)), unnest(lines(marked_keys)),
+      nullif(unnest(lines(marked_holders)), '');
   end if;
   if released_streams is not null then
     update markers
-    set holder = null, until = at_now + make_interval(secs => nullif(
-      released_seconds[array_position(released_streams, stream)], 0))
-    where stream = any (released_streams);
+    set holder = null, until = at_now + make_interval(secs => nullif(r.seconds::integer, 0))
+    from unnest(lines(released_streams), lines(released_seconds)) r(stream, seconds)
+    where markers.stream = any (lines(released_streams)) and markers.stream = r.stream;
   end if;
   if unmarked_streams is not null then
-    delete from markers where stream = any (unmarked_streams);
+    delete from markers where stream = any (lines(unmarked_streams));
   end if;
   if announced_streams is not null then
-    perform pg_notify('countersign', 'stream:' || stream) from unnest(announced_streams) stream;
+    perform pg_notify('countersign', 'stream:' || unnest(lines(announced_streams)));
   end if;
+  return head || ',' || (date_part('epoch', at_now) * 1000)::bigint;
 end $$;
 `,
 );

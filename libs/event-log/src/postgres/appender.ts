@@ -10,11 +10,9 @@ const MAX_BATCH_BYTES = 16 * 1024 * 1024;
 const PLACEHOLDERS = Array.from({ length: 18 }, (_, index) => `$${index + 1}`).join();
 const APPEND_EVENTS = {
   name: 'append_events',
-  text: `select * from append_events(${PLACEHOLDERS})`,
+  text: `select append_events(${PLACEHOLDERS})`,
   rowMode: 'array',
 } as const;
-
-type Reply = [head: string, atMs: number, failures: number[]];
 
 interface Queued {
   append: Append;
@@ -53,8 +51,9 @@ export class Appender {
       client = await this.pool.connect();
       while ((batch = this.takeBatch()).length > 0) {
         const sent = new Batch(batch.map(({ append }) => append));
-        const { rows } = await client.query<Reply>({ ...APPEND_EVENTS, values: sent.parameters });
-        this.settle(batch, sent, rows[0]!);
+        const values = sent.parameters;
+        const { rows } = await client.query<[string]>({ ...APPEND_EVENTS, values });
+        this.settle(batch, sent, rows[0]![0].split(','));
       }
       client.release();
     } catch (err) {
@@ -99,18 +98,18 @@ export class Appender {
   }
 
   /** After a conflict nothing has been written, and the other appends go first in the next batch. */
-  private settle(queued: Queued[], batch: Batch, [head, atMs, failures]: Reply): void {
-    if (failures.length > 0) {
-      const failed = new Set(failures);
-      const again = queued.filter((one) => {
-        const conflict = batch.conflictOf(one.append, failed);
+  private settle(queued: Queued[], batch: Batch, [head, ...numbers]: string[]): void {
+    if (head === 'failed') {
+      const failed = new Set(numbers.map(Number));
+      const again = queued.filter((one, index) => {
+        const conflict = batch.conflictAt(index, failed);
         if (conflict) one.resolve({ conflict });
         return !conflict;
       });
       this.queue = again.concat(this.queue);
       return;
     }
-    const at = new Date(Math.round(atMs));
+    const at = new Date(Number(numbers[0]));
     let position = Number(head);
     this.tail.add(position, at, batch.written);
     for (const one of queued) one.resolve({ at, position: (position += one.append.events.length) });

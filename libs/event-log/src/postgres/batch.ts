@@ -2,96 +2,116 @@ import { binaryArray } from '#database';
 import type { Append, Conflict } from '../event-log.js';
 import { Written } from './tail.js';
 
+/** The numbers of an append's conditions, by which `append_events` says that one has failed. */
+interface Conditions {
+  version: number;
+  guard?: number;
+  marker?: number;
+}
+
 /** The parameters of one call of `append_events`. */
 export class Batch {
-  readonly parameters: unknown[];
   readonly written: Written[] = [];
-  /** `<stream>@<version>` to its number. Many calls share one condition on the policy. */
-  private readonly expectations = new Map<string, number>();
-  private readonly markerChecks = new Map<Append, number>();
+  private readonly conditions: Conditions[] = [];
+  private readonly expected = { streams: [] as string[], versions: [] as number[] };
+  private readonly free = { keys: [] as string[], holders: [] as string[] };
+  private readonly bodies: string[] = [];
+  private readonly attached = { ids: [] as string[], bodies: [] as Buffer[] };
+  private readonly marked = { streams: [] as string[], keys: [] as string[], by: [] as string[] };
+  private readonly released = { streams: [] as string[], seconds: [] as number[] };
+  private readonly unmarked: string[] = [];
+  private readonly announced: string[] = [];
+  private lastGuard = 0;
 
   constructor(appends: readonly Append[]) {
-    const expected = { streams: [] as string[], versions: [] as number[] };
-    const free = { keys: [] as string[], holders: [] as string[] };
-    const { written } = this;
-    const attached = { ids: [] as string[], bodies: [] as Buffer[] };
-    const marked = { streams: [] as string[], keys: [] as string[], holders: [] as string[] };
-    const released = { streams: [] as string[], seconds: [] as number[] };
-    const unmarked: string[] = [];
-    const announced: string[] = [];
-    const expect = (stream: string, version: number): void => {
-      const key = `${stream}@${version}`;
-      if (this.expectations.has(key)) return;
-      expected.streams.push(stream);
-      this.expectations.set(key, expected.versions.push(version));
-    };
-
     for (const append of appends) {
-      const { workspace, stream, actor, guard, unlessMarked, marker } = append;
-      let version = append.expectedVersion;
-      expect(stream, version);
-      if (guard) expect(guard.stream, guard.version);
-      if (unlessMarked) {
-        free.keys.push(unlessMarked.key);
-        this.markerChecks.set(append, -free.holders.push(unlessMarked.holder));
-      }
-      for (const { type, data } of append.events)
-        written.push(new Written(workspace, stream, ++version, type, actor, JSON.stringify(data)));
-      for (const { id, sealed } of append.attachments ?? []) {
-        attached.ids.push(id);
-        attached.bodies.push(sealed);
-      }
-      if (marker?.change === 'set') {
-        marked.streams.push(stream);
-        marked.keys.push(marker.key);
-        marked.holders.push(marker.holder ?? '');
-      } else if (marker?.change === 'release') {
-        released.streams.push(stream);
-        released.seconds.push(marker.forSeconds ?? 0);
-      } else if (marker) unmarked.push(stream);
-      if (append.announce) announced.push(stream);
+      this.addConditions(append);
+      this.addEvents(append);
+      this.addMarker(append);
     }
+  }
 
-    this.parameters = [
-      texts(expected.streams),
-      integers(expected.versions),
-      texts(free.keys),
-      texts(free.holders),
-      texts(written.map(({ workspace }) => workspace)),
-      texts(written.map(({ stream }) => stream)),
-      integers(written.map(({ version }) => version)),
-      texts(written.map(({ type }) => type)),
-      binaryArray('bytea', written.map(bodyOf)),
-      texts(attached.ids),
+  get parameters(): unknown[] {
+    const { expected, free, written, attached, marked, released } = this;
+    return [
+      lines(expected.streams),
+      lines(expected.versions),
+      lines(free.keys),
+      lines(free.holders),
+      lines(marked.streams),
+      lines(marked.keys),
+      lines(marked.by),
+      lines(released.streams),
+      lines(released.seconds),
+      lines(this.unmarked),
+      lines(this.announced),
+      lines(written.map(({ workspace }) => workspace)),
+      lines(written.map(({ stream }) => stream)),
+      lines(written.map(({ version }) => version)),
+      lines(written.map(({ type }) => type)),
+      lines(this.bodies),
+      lines(attached.ids),
       binaryArray('bytea', attached.bodies),
-      texts(marked.streams),
-      texts(marked.keys),
-      texts(marked.holders),
-      texts(released.streams),
-      integers(released.seconds),
-      texts(unmarked),
-      texts(announced),
     ];
   }
 
-  /** Which of an append's conditions is among those that failed. */
-  conflictOf(append: Append, failed: ReadonlySet<number | undefined>): Conflict | undefined {
-    const { stream, expectedVersion, guard } = append;
-    if (guard && failed.has(this.expectations.get(`${guard.stream}@${guard.version}`)))
-      return 'guard';
-    if (failed.has(this.expectations.get(`${stream}@${expectedVersion}`))) return 'version';
-    return failed.has(this.markerChecks.get(append)) ? 'marker' : undefined;
+  /** Which condition of the append at `index` is among those that failed. */
+  conflictAt(index: number, failed: ReadonlySet<number | undefined>): Conflict | undefined {
+    const conditions = this.conditions[index]!;
+    return (['guard', 'version', 'marker'] as const).find((kind) => failed.has(conditions[kind]));
+  }
+
+  private addConditions({ stream, expectedVersion, guard, unlessMarked }: Append): void {
+    const { expected, free } = this;
+    const last = this.lastGuard - 1;
+    // Calls that come together are mostly of one workspace, and share their condition on its policy.
+    if (
+      guard &&
+      (expected.versions[last] !== guard.version || expected.streams[last] !== guard.stream)
+    )
+      this.lastGuard = this.expect(guard.stream, guard.version);
+    if (unlessMarked) free.keys.push(unlessMarked.key);
+    this.conditions.push({
+      version: this.expect(stream, expectedVersion),
+      guard: guard && this.lastGuard,
+      marker: unlessMarked && -free.holders.push(unlessMarked.holder),
+    });
+  }
+
+  private expect(stream: string, version: number): number {
+    this.expected.streams.push(stream);
+    return this.expected.versions.push(version);
+  }
+
+  private addEvents(append: Append): void {
+    const { workspace, stream, actor, attachments = [] } = append;
+    const actorJson = JSON.stringify(actor);
+    let version = append.expectedVersion;
+    for (const { type, data } of append.events) {
+      const event = new Written(workspace, stream, ++version, type, actor, JSON.stringify(data));
+      this.written.push(event);
+      this.bodies.push(`[${event.schemaVersion},${actorJson},${event.dataJson}]`);
+    }
+    for (const { id, sealed } of attachments) {
+      this.attached.ids.push(id);
+      this.attached.bodies.push(sealed);
+    }
+    if (append.announce) this.announced.push(stream);
+  }
+
+  private addMarker({ stream, marker }: Append): void {
+    if (marker?.change === 'set') {
+      this.marked.streams.push(stream);
+      this.marked.keys.push(marker.key);
+      this.marked.by.push(marker.holder ?? '');
+    } else if (marker?.change === 'release') {
+      this.released.streams.push(stream);
+      this.released.seconds.push(marker.forSeconds ?? 0);
+    } else if (marker) this.unmarked.push(stream);
   }
 }
 
-function bodyOf({ schemaVersion, actor, dataJson }: Written): string {
-  return `[${schemaVersion},${JSON.stringify(actor)},${dataJson}]`;
-}
-
-function texts(items: string[]): Buffer | null {
-  return binaryArray('text', items);
-}
-
-function integers(items: number[]): string | null {
-  return items.length > 0 ? `{${items.join()}}` : null;
+/** A list at a third of an array's cost. JSON has no raw line break, and nor do the names we make. */
+function lines(items: readonly (string | number)[]): string | null {
+  return items.length > 0 ? items.join('\n') : null;
 }
