@@ -18,7 +18,7 @@ import { isId } from '#runtime';
 import { Policies } from '#workspaces';
 import { PolicyHistory } from '../past/policy-history.js';
 import { Teller, ToldEventView } from '../telling/teller.js';
-import { STEP_KINDS, stepsOf, type StepKind } from './grounds.js';
+import { STEP_KINDS, stepsOf, topicsOf, type StepKind } from './grounds.js';
 
 export class StepView extends ToldEventView {
   @OneOf('The part that it played.', STEP_KINDS) kind!: StepKind;
@@ -61,7 +61,7 @@ export class ExplainCallHandler {
     if (!call || !(can(author, 'audit.read') || rightsTo(policy, call, author)))
       throw callUnknown();
 
-    const history = await this.history.events(workspace);
+    const history = await this.history.about(workspace, topicsOf(events));
     // Who has audited a call is for auditors to know.
     const shown = events.filter(({ type }) => type !== 'CallRead' || can(author, 'audit.read'));
     const plans = events.flatMap(({ data }) =>

@@ -42,6 +42,14 @@ const CALL_STEPS: Partial<Record<CallEvent['type'], StepKind>> = {
   CallResolved: 'run',
 };
 
+/** The topics of the policy's history that hold all that can bear on a call. */
+export function topicsOf(events: Recorded<CallEvent>[]): string[] {
+  const { agent, connection, person } = events[0]!.data as CallRequest;
+  const parties = person ? [agent, connection, person.id] : [agent, connection];
+  const types = [...Object.keys(CAUSES), 'CallsStopped', 'StopLifted'];
+  return [...parties, ...rulesIn(decisionsIn(events)), ...types];
+}
+
 /** The events that decided a call, and its own, in the order in which they happened. */
 export function stepsOf(
   history: readonly PolicyRecord[],
@@ -49,18 +57,25 @@ export function stepsOf(
   plans: Recorded[],
 ): Step[] {
   const request = events[0]!.data as CallRequest;
-  const decisions = events.map(({ data }): Decided => ({
-    ...(data as Decided),
-    ...('decision' in data && data.decision),
-  }));
   const decided = events.findLast(isByThePolicy)!;
   const known = history.filter(({ position }) => position < decided.position);
   return [
     ...ratchetSteps(known, request),
-    ...furtherSteps(known, request, decisions),
+    ...furtherSteps(known, request, decisionsIn(events)),
     ...steps('plan', plans),
     ...events.map((event): Step => ({ kind: CALL_STEPS[event.type] ?? 'afterwards', event })),
   ].sort((a, b) => a.event.position - b.event.position);
+}
+
+function decisionsIn(events: Recorded<CallEvent>[]): Decided[] {
+  return events.map(({ data }) => ({
+    ...(data as Decided),
+    ...('decision' in data && data.decision),
+  }));
+}
+
+function rulesIn(decisions: Decided[]): string[] {
+  return decisions.flatMap(({ rules = [] }) => rules.map(({ rule }) => rule));
 }
 
 function isByThePolicy({ type, data }: CallEvent): boolean {
@@ -107,7 +122,7 @@ function ratchetSteps(history: PolicyRecord[], request: CallRequest): Step[] {
 
 /** What the call's own record points to: rules, consent, a stop, a plan, a person who left. */
 function furtherSteps(history: PolicyRecord[], request: CallRequest, decisions: Decided[]): Step[] {
-  const rules = new Set(decisions.flatMap(({ rules = [] }) => rules.map(({ rule }) => rule)));
+  const rules = new Set(rulesIn(decisions));
   const reasons = new Set(decisions.map(({ reason }) => reason));
   const asksConsent = decisions.some(({ needs }) => needs?.consent);
   const near = history.filter((event) => concerns(event, request));

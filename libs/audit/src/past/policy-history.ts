@@ -8,10 +8,15 @@ const EVENTS_PER_TURN = 500;
 
 export type PolicyRecord = Recorded<PolicyEvent>;
 
+interface History {
+  events: PolicyRecord[];
+  byTopic: Map<string, PolicyRecord[]>;
+}
+
 /** The policy's events, kept in memory for as long as someone keeps asking about the past. */
 @Injectable()
 export class PolicyHistory {
-  private readonly histories = new LRUCache<string, Fold<PolicyRecord[], PolicyEvent>>({
+  private readonly histories = new LRUCache<string, Fold<History, PolicyEvent>>({
     max: 20,
     ttl: 10 * 60_000,
     ttlAutopurge: true,
@@ -21,16 +26,16 @@ export class PolicyHistory {
   constructor(private readonly log: EventLog) {}
 
   /** Oldest first, so the event of version `n` is at index `n - 1`. */
-  events(workspace: string): Promise<readonly PolicyRecord[]> {
-    const history =
-      this.histories.get(workspace) ??
-      new Fold<PolicyRecord[], PolicyEvent>(this.log, {
-        stream: policyStream(workspace),
-        initial: [],
-        evolve: (events, event) => void events.push(event),
-      });
-    this.histories.set(workspace, history);
-    return history.refresh();
+  async events(workspace: string): Promise<readonly PolicyRecord[]> {
+    return (await this.current(workspace)).events;
+  }
+
+  /** Only the events of these topics, oldest first. It takes no longer on a longer history. */
+  async about(workspace: string, topics: Iterable<string>): Promise<PolicyRecord[]> {
+    const { byTopic } = await this.current(workspace);
+    return [...new Set(topics)]
+      .flatMap((topic) => byTopic.get(topic) ?? [])
+      .sort((a, b) => a.version - b.version);
   }
 
   /** The policy as it stood after the last event that had happened. */
@@ -43,4 +48,29 @@ export class PolicyHistory {
     }
     return workspace;
   }
+
+  private current(workspace: string): Promise<History> {
+    const history =
+      this.histories.get(workspace) ??
+      new Fold<History, PolicyEvent>(this.log, {
+        stream: policyStream(workspace),
+        initial: { events: [], byTopic: new Map() },
+        evolve: remember,
+      });
+    this.histories.set(workspace, history);
+    return history.refresh();
+  }
+}
+
+function remember({ events, byTopic }: History, event: PolicyRecord): void {
+  events.push(event);
+  const topic = topicOf(event);
+  if (byTopic.has(topic)) byTopic.get(topic)!.push(event);
+  else byTopic.set(topic, [event]);
+}
+
+/** The id of the first of these that it names, or else its type. */
+function topicOf({ type, data }: PolicyRecord): string {
+  const { rule, agent, connection, member, person } = data as Partial<Record<string, string>>;
+  return rule ?? agent ?? connection ?? member ?? person ?? type;
 }
