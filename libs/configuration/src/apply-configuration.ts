@@ -15,7 +15,7 @@ import { Mistakes } from './format/mistakes.js';
 import type { Server } from './format/servers.js';
 import type { Stored } from './planning/connections.js';
 import type { Draft } from './planning/draft.js';
-import { Planner, planStale, planView, type Proposal } from './planning/planner.js';
+import { copyOf, Planner, planStale, planView, type Proposal } from './planning/planner.js';
 import { sharedConnections } from './survey.js';
 import type { ConfigurationInput, ConfigurationPlanView } from './views.js';
 
@@ -62,7 +62,7 @@ export class ApplyConfigurationHandler implements ICommandHandler<ApplyConfigura
     const { version: planned } = workspace;
     // A file with a mistake is refused before anything is stored or dialled.
     if ([...servers.values()].some(({ needsAccount }) => needsAccount))
-      await this.planner.draft({ ...proposal, workspace: structuredClone(workspace) });
+      await this.planner.draft({ ...proposal, workspace: await copyOf(workspace, proposal.pace) });
     let draft: Draft;
     const prepared = new Map<string, Prepared>();
     try {

@@ -4,6 +4,7 @@ import { inputFrom } from '#api';
 import { ToolChangeInput } from '#connections';
 import { known } from '#policy';
 import { NewRoleInput } from '#workspaces';
+import type { Pace } from '../pace.js';
 import { Mistakes, type Path } from './mistakes.js';
 import { schema, type Configuration, type WantedRule } from './schema.js';
 
@@ -16,7 +17,7 @@ const KINDS: Record<string, string> = {
 };
 
 /** Checks all that can be checked without the workspace, apart from connections' servers. */
-export async function readConfiguration(content: unknown): Promise<Configuration> {
+export async function readConfiguration(content: unknown, pace: Pace): Promise<Configuration> {
   const mistakes = new Mistakes();
   const { data, error } = schema.safeParse(content, { error: complaintOf });
   for (const issue of error?.issues ?? []) {
@@ -30,7 +31,9 @@ export async function readConfiguration(content: unknown): Promise<Configuration
   const configuration = known(data);
 
   const check = <Input>(path: Path, type: new () => Input, value: object) =>
-    inputFrom(type, value).catch((refusal: unknown) => mistakes.take(path, refusal));
+    pace()
+      .then(() => inputFrom(type, value))
+      .catch((refusal: unknown) => mistakes.take(path, refusal));
   const checkRules = async (path: Path, rules: WantedRule[]): Promise<void> => {
     for (const [index, rule] of rules.entries()) {
       const checked = await check([...path, 'rules', index], RuleInput, rule);

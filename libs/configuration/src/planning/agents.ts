@@ -20,15 +20,16 @@ import { draftGrants } from './grants.js';
 import { draftRules } from './rules.js';
 
 /** Returns the file's agents as they then stand. */
-export function draftAgents(
+export async function draftAgents(
   draft: Draft,
   agents: WantedAgent[],
   connections: Connections,
   labels: Map<string, string>,
-): Map<Agent, Subject> {
+): Promise<Map<Agent, Subject>> {
   const matches = match(draft, agents);
   const matched = new Set(matches);
   for (const agent of sharedAgents(draft.workspace)) {
+    await draft.pace();
     const removal = stricter('remove it, end its keys and cancel its waiting calls');
     if (!matched.has(agent))
       draft.prune(`agent ${agent.name}`, { type: 'RemoveAgent', agent: agent.id }, removal);
@@ -38,6 +39,7 @@ export function draftAgents(
   const rules = rulesByAgent(draft.workspace);
   const drafted = new Map<Agent, Subject>();
   for (const [index, wanted] of agents.entries()) {
+    await draft.pace();
     const { name, mode, hold, waitSeconds, toolSearch } = wanted;
     const subject = { path: ['agents', index], name: `agent ${name}` };
     const idsOf = (field: string, names: string[]): string[] =>
@@ -134,8 +136,9 @@ function draftPeople(
 }
 
 /** A publish takes in the whole draft, so the plan tells all that it would loosen. */
-export function draftPublishes(draft: Draft, agents: Map<Agent, Subject>): void {
+export async function draftPublishes(draft: Draft, agents: Map<Agent, Subject>): Promise<void> {
   for (const [agent, subject] of agents) {
+    await draft.pace();
     const { tools, released, digest } = changesOf(draft.workspace, agent);
     const { version } = agent.published;
     if (version > 0 && tools.length + released.length === 0) continue;

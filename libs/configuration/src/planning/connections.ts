@@ -20,12 +20,12 @@ export interface Stored {
 export type Connections = Map<string, Connection | null>;
 
 /** A plan dials nobody, so with nothing `stored` it takes the file's word for a new server. */
-export function draftConnections(
+export async function draftConnections(
   draft: Draft,
   configuration: Configuration,
   servers: Map<string, Server>,
   stored?: Map<string, Stored>,
-): Connections {
+): Promise<Connections> {
   const connections: Connections = new Map();
   for (const connection of sharedConnections(draft.workspace)) {
     const { id, slug } = connection;
@@ -38,6 +38,7 @@ export function draftConnections(
 
   const granted = grantedNames(configuration);
   for (const [slug, wanted] of configuration.connections) {
+    await draft.pace();
     const subject = { path: ['connections', slug], name: `connection ${slug}` };
     const server = known(servers.get(slug));
     const named = new Set([...wanted.tools.keys(), ...(granted.get(slug) ?? [])]);

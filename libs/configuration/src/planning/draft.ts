@@ -8,6 +8,7 @@ import {
   type Workspace,
 } from '#policy';
 import { Mistakes, type Path } from '../format/mistakes.js';
+import type { Pace } from '../pace.js';
 import type { ConfigurationChangeView } from '../views.js';
 
 export type Change = Omit<ConfigurationChangeView, 'subject'>;
@@ -41,6 +42,7 @@ export class Draft {
     readonly workspace: Workspace,
     private readonly member: string,
     readonly prunes: boolean,
+    readonly pace: Pace,
   ) {}
 
   /** The events that a command would lead to. A refusal is noted as a mistake. */
