@@ -31,3 +31,8 @@ export function familyCpu(pid) {
     .reduce((sum, child) => sum + child.own, own + reaped);
   return ticks * microsecondsPerTick;
 }
+
+/** The memory that a process holds now, in MB. */
+export function residentMb(pid) {
+  return Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+}

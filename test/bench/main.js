@@ -1,10 +1,9 @@
-import { readdirSync } from 'node:fs';
-import { basename } from 'node:path';
 import { measureRow } from './load.js';
+import { PastCalls } from './long-log/past-calls.js';
 import { rerunInNamespace } from './namespace.js';
 import { readOptions } from './options.js';
 import { Processes } from './processes.js';
-import { printRow, printScenario } from './report.js';
+import { printAgainstPeers, printEnding, section } from './report.js';
 import { rows } from './rows.js';
 import { startBareProxy } from './runners/bare-proxy.js';
 import { startCountersign } from './runners/countersign.js';
@@ -18,46 +17,79 @@ const gateways = {
   'bare-proxy': { start: startBareProxy },
 };
 
-// A scenario measures Countersign alone. Each file in scenarios/ exports a `title` and
-// `measure({ countersign, vendor, ...options })`, which returns `{ summary, target, met }`.
-const scenarios = readdirSync(new URL('scenarios', import.meta.url)).map((file) =>
-  basename(file, '.js'),
-);
+// By folder, in the order in which they run. Each exports a `title` and `measure(bench)`, which
+// prints its figures. `bench` holds the options, `processes`, `vendor`, and what its stage adds.
+const scenarios = {
+  scenarios: ['approval', 'changes', 'passes', 'rules', 'onboarding', 'worker'],
+  wide: ['protocols', 'schemas', 'results', 'apis', 'slow', 'workspaces', 'waiting', 'console'],
+  'long-log': ['audit', 'node', 'startup', 'scale', 'interfaces'],
+};
 
-const options = readOptions([...Object.keys(rows), ...scenarios], Object.keys(gateways));
-const isChosen = (name) => options.only.includes(name);
-const chosenRows = Object.keys(rows).filter(isChosen);
-const chosenRunners = options.runners.filter((name) => chosenRows.length || name === 'countersign');
+const options = readOptions(
+  [...Object.keys(rows), ...Object.values(scenarios).flat()],
+  Object.keys(gateways),
+);
+const chosen = (names) => names.filter((name) => options.only.includes(name));
+const chosenRows = chosen(Object.keys(rows));
+
+async function measureRows(bench) {
+  const runners = [];
+  for (const name of options.runners) {
+    const { start, isPeer } = gateways[name];
+    const runner = bench.started[name] ?? (await start(bench.processes, bench.vendor));
+    runners.push({ ...runner, name, isPeer });
+  }
+  for (const name of chosenRows) {
+    const row = rows[name];
+    await section(name, row.title, async () => {
+      const warmupSeconds = row.startsWarm ? options.briefWarmupSeconds : options.warmupSeconds;
+      printAgainstPeers(row, await measureRow(row, runners, { ...bench, warmupSeconds }));
+    });
+  }
+  for (const runner of runners) if (runner.isPeer) await runner.stop();
+}
+
+async function measureScenarios(folder, bench) {
+  for (const name of chosen(scenarios[folder])) {
+    const { title, measure } = await import(`./${folder}/${name}.js`);
+    await section(name, title, () =>
+      measure({ ...bench, warmupSeconds: options.briefWarmupSeconds }),
+    );
+  }
+}
 
 async function measureAll(processes) {
   const vendor = await startVendor(processes);
-  const runners = [];
-  for (const name of chosenRunners) {
-    const { start, isPeer } = gateways[name];
-    runners.push({ name, isPeer, ...(await start(processes, vendor)) });
+  const bench = { ...options, processes, vendor };
+  if (chosen([...Object.keys(rows), ...scenarios.scenarios, ...scenarios.wide]).length > 0) {
+    const countersign = await startCountersign(processes, vendor);
+    const bareProxy = await startBareProxy(processes, vendor);
+    const started = { countersign, 'bare-proxy': bareProxy };
+    if (chosenRows.length > 0) await measureRows({ ...bench, started }).catch(failed('The rows'));
+    await measureScenarios('scenarios', { ...bench, countersign });
+    await measureScenarios('wide', { ...bench, countersign, bareProxy, turns: options.wideTurns });
+    await countersign.stop();
   }
-  for (const name of chosenRows)
-    printRow(rows[name], await measureRow(rows[name], runners, vendor, options));
-
-  const countersign = runners.find(({ name }) => name === 'countersign');
-  if (!countersign) return;
-  for (const name of scenarios.filter(isChosen)) {
-    const { title, measure } = await import(`./scenarios/${name}.js`);
-    printScenario(title, await measure({ countersign, vendor, ...options }));
+  if (chosen(scenarios['long-log']).length > 0) {
+    const countersign = await startCountersign(processes, vendor);
+    const past = new PastCalls(countersign, bench);
+    await measureScenarios('long-log', { ...bench, countersign, past });
   }
 }
+
+const failed = (what) => (error) => section(what, 'could not go on', () => Promise.reject(error));
 
 async function run() {
   const processes = new Processes();
-  const interrupted = new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => resolve(1));
+  process.on('unhandledRejection', (error) => void failed('Work left behind')(error));
+  const interrupted = new Promise((resolve, reject) => {
+    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => reject(signal));
   });
-  try {
-    return await Promise.race([measureAll(processes).then(() => 0), interrupted]);
-  } finally {
-    await processes.stop();
-  }
+  await Promise.race([measureAll(processes), interrupted]).catch(failed('The run'));
+  const { failures } = printEnding();
+  await processes.stop();
+  return failures > 0 ? 1 : 0;
 }
 
-if (chosenRunners.some((name) => gateways[name].isPeer)) installPeers();
+if (chosenRows.length > 0 && options.runners.some((name) => gateways[name].isPeer)) installPeers();
 process.exit((await rerunInNamespace()) ?? (await run()));

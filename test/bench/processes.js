@@ -6,22 +6,24 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const startTimeoutMs = 60_000;
+const startTimeoutMs = 120_000;
 
 /** The servers of one run and their scratch folder. */
 export class Processes {
   folder = mkdtempSync(join(tmpdir(), 'countersign-bench-'));
   #started = [];
+  #isStopping = false;
 
   /**
    * Runs node with the `{ args, env }` that `command(port)` returns and no setting of ours, and
    * waits until `ready(origin)` holds: by default, until it answers at all.
    */
-  async start(name, command, ready = (origin) => fetch(origin)) {
-    const port = await freePort();
+  async start(name, command, ready = (origin) => fetch(origin), givenPort) {
+    const port = givenPort ?? (await freePort());
+    if (this.#isStopping) throw new Error('The run is over.');
     const origin = `http://127.0.0.1:${port}`;
     const { args, env } = command(String(port));
-    const log = join(this.folder, `${name}.log`);
+    const log = join(this.folder, `${name}-${this.#started.length}.log`);
     const output = openSync(log, 'w');
     const child = spawn(process.execPath, args, {
       env: { PATH: process.env.PATH, HOME: this.folder, ...env },
@@ -29,23 +31,26 @@ export class Processes {
       detached: true,
     });
     closeSync(output);
-    this.#started.push({ child, exited: once(child, 'exit') });
+    const exited = once(child, 'exit');
+    // It is left to exit by itself, which is when `--cpu-prof` writes its file.
+    const stop = async () => {
+      if (!child.killed) child.kill('SIGTERM');
+      await exited;
+    };
+    this.#started.push(stop);
 
     const deadline = Date.now() + startTimeoutMs;
     while (!(await ready(origin).catch(() => false))) {
       if (child.exitCode !== null || Date.now() > deadline)
         throw new Error(`${name} did not start:\n${readFileSync(log, 'utf8').slice(-2000)}`);
-      await sleep(50);
+      await sleep(20);
     }
-    return { origin, pid: child.pid };
+    return { origin, port, pid: child.pid, stop };
   }
 
-  /** Waits for each to exit by itself, which is when `--cpu-prof` writes its file. */
   async stop() {
-    for (const { child, exited } of this.#started.toReversed()) {
-      child.kill('SIGTERM');
-      await exited;
-    }
+    this.#isStopping = true;
+    for (const stop of this.#started.toReversed()) await stop();
     rmSync(this.folder, { recursive: true, force: true });
   }
 }

@@ -3,30 +3,42 @@ import { catalogSize, lookupTool, toolMarker, writeTool } from './catalog.js';
 const marker = Buffer.from(toolMarker);
 let lastReference = 0;
 
-function wrong(reply) {
-  return new Error(`Wrong reply: ${reply.toString('utf8', 0, 500)}`);
+export function wrong(reply) {
+  return new Error(`Wrong reply: ${JSON.stringify(reply)?.slice(0, 500)}`);
 }
 
-/** A call whose arguments are about `bytes` long and never repeat. Its text must come back. */
-function call(tool, bytes) {
+/** A call whose arguments are about `bytes` long and never repeat. It returns the result. */
+function call(
+  tool,
+  bytes,
+  isRight = (result, text) => !result.isError && result.content[0].text === text,
+) {
   const filler = ''.padEnd(bytes - 80, 'The parcel left the warehouse on Monday. ');
   return async (session, prefix) => {
     const reference = `ref-${++lastReference}`;
     const text = `${reference} ${filler}`;
     const args = `{"reference":"${reference}","quantity":2,"priority":"normal","text":"${text}"}`;
-    const params = `{"name":"${prefix}${tool}","arguments":${args}}`;
-    const reply = await session.request('tools/call', params);
-    const { result } = JSON.parse(reply.toString());
-    if (result?.isError || result?.content[0].text !== text) throw wrong(reply);
+    const result = await session.call(prefix + tool, args);
+    if (!isRight(result, text)) throw wrong(result);
+    return result;
   };
 }
+
+export const stampOf = (result) => result._meta['countersign/call'];
+
+/** A write by a supervised agent that does not wait. It never reaches the vendor. */
+export const heldCalls = {
+  clients: 32,
+  callsPerRequest: 0,
+  send: call(writeTool, 200, (result) => stampOf(result).status === 'waiting'),
+};
 
 /** Counts the tools in the bytes: parsing every listing would cost more than serving it. */
 async function list(session) {
   const reply = await session.request('tools/list', '{}');
   let tools = 0;
   for (let at = reply.indexOf(marker); at !== -1; at = reply.indexOf(marker, at + 1)) tools++;
-  if (tools !== catalogSize) throw wrong(reply);
+  if (tools !== catalogSize) throw wrong(String(reply));
 }
 
 /** `target` is Countersign's rate over the faster peer's. `mode` is that of the calling agent. */
@@ -61,6 +73,8 @@ export const rows = {
     clients: 32,
     target: 4,
     mode: 'autonomous',
+    // To a peer it is the row `small` again.
+    startsWarm: true,
     send: call(writeTool, 200),
   },
 };

@@ -1,12 +1,16 @@
-// Lean MCP clients. A session is `{ request(method, paramsJson), close() }`, with one request in
-// flight at a time, and a reply is the bytes of its JSON-RPC message.
+// Lean clients, with one request in flight at a time. A session has `close()` and
+// `call(tool, argumentsJson)`, which returns the tool's result. One that speaks MCP also has
+// `request(method, paramsJson)`, which returns the bytes of the reply.
 import { Client } from 'undici';
 
 const protocolVersion = '2025-06-18';
-const hello = JSON.stringify({
-  protocolVersion,
-  capabilities: {},
-  clientInfo: { name: 'benchmark', version: '1.0.0' },
+const statelessVersion = '2026-07-28';
+const clientInfo = { name: 'benchmark', version: '1.0.0' };
+const hello = JSON.stringify({ protocolVersion, capabilities: {}, clientInfo });
+const statelessMeta = JSON.stringify({
+  'io.modelcontextprotocol/protocolVersion': statelessVersion,
+  'io.modelcontextprotocol/clientInfo': clientInfo,
+  'io.modelcontextprotocol/clientCapabilities': {},
 });
 const initialized = '{"jsonrpc":"2.0","method":"notifications/initialized"}';
 const jsonHeaders = {
@@ -46,19 +50,51 @@ function eventData(bytes) {
   return bytes.subarray(bytes.lastIndexOf('\ndata: ') + '\ndata: '.length);
 }
 
-export async function openHttpSession(origin, credentials = {}) {
+function messageIn({ headers, bytes }) {
+  return headers['content-type'].startsWith('text/event-stream') ? eventData(bytes) : bytes;
+}
+
+const bearer = (key) => key && { authorization: `Bearer ${key}` };
+const noResult = (bytes) => new Error(`No result: ${bytes.toString('utf8', 0, 500)}`);
+
+function resultIn(bytes) {
+  const { result } = JSON.parse(bytes.toString());
+  if (!result) throw noResult(bytes);
+  return result;
+}
+
+function callBy(request) {
+  return async (tool, argumentsJson) =>
+    resultIn(await request('tools/call', `{"name":"${tool}","arguments":${argumentsJson}}`));
+}
+
+export async function openHttpSession(origin, { key, path = '/mcp' } = {}) {
   const client = new Client(origin);
-  const headers = { ...jsonHeaders, ...credentials };
-  const greeting = await post(client, '/mcp', headers, message('initialize', hello));
+  const headers = { ...jsonHeaders, ...bearer(key) };
+  const greeting = await post(client, path, headers, message('initialize', hello));
   const sessionId = greeting.headers['mcp-session-id'];
   if (sessionId) headers['mcp-session-id'] = sessionId;
   headers['mcp-protocol-version'] = protocolVersion;
-  await post(client, '/mcp', headers, initialized);
+  await post(client, path, headers, initialized);
+  const request = async (method, paramsJson) =>
+    messageIn(await post(client, path, headers, message(method, paramsJson)));
+  return { request, call: callBy(request), close: () => client.destroy() };
+}
+
+/** Protocol 2026-07-28, which has no handshake. */
+export function openStatelessSession(origin, { key, path = '/mcp' }) {
+  const client = new Client(origin);
+  const headers = {
+    ...jsonHeaders,
+    ...bearer(key),
+    'mcp-protocol-version': statelessVersion,
+    'mcp-method': 'tools/call',
+  };
   return {
-    async request(method, paramsJson) {
-      const reply = await post(client, '/mcp', headers, message(method, paramsJson));
-      const streamed = reply.headers['content-type'].startsWith('text/event-stream');
-      return streamed ? eventData(reply.bytes) : reply.bytes;
+    async call(tool, argumentsJson) {
+      headers['mcp-name'] = tool;
+      const params = `{"name":"${tool}","arguments":${argumentsJson},"_meta":${statelessMeta}}`;
+      return resultIn(messageIn(await post(client, path, headers, message('tools/call', params))));
     },
     close: () => client.destroy(),
   };
@@ -88,5 +124,53 @@ export async function openSseSession(origin) {
   };
   await request('initialize', hello);
   await post(poster, path, jsonHeaders, initialized);
-  return { request, close: () => Promise.all([listener.destroy(), poster.destroy()]) };
+  const close = () => Promise.all([listener.destroy(), poster.destroy()]);
+  return { request, call: callBy(request), close };
+}
+
+export function openRestSession(origin, { key }) {
+  return postingSession(origin, key, '/v1/calls', {
+    bodyOf: (tool, argumentsJson) => `{"tool":"${tool}","arguments":${argumentsJson}}`,
+    callIn: (reply) => reply,
+  });
+}
+
+export function openGraphqlSession(origin, { key }) {
+  const query = 'mutation ($input: CallInput!) { requestCall(input: $input) { id status result } }';
+  return postingSession(origin, key, '/graphql', {
+    bodyOf: (tool, argumentsJson) =>
+      `{"query":"${query}","variables":{"input":{"tool":"${tool}","arguments":${argumentsJson}}}}`,
+    callIn: (reply) => reply.data?.requestCall,
+  });
+}
+
+function postingSession(origin, key, path, { bodyOf, callIn }) {
+  const client = new Client(origin);
+  const headers = { 'content-type': 'application/json', ...bearer(key) };
+  return {
+    async call(tool, argumentsJson) {
+      const { bytes } = await post(client, path, headers, bodyOf(tool, argumentsJson));
+      const call = callIn(JSON.parse(bytes.toString()));
+      if (call?.status !== 'succeeded') throw noResult(bytes);
+      return call.result;
+    },
+    close: () => client.destroy(),
+  };
+}
+
+/** An `openSession` whose clients share out the `{ key, tool? }` callers, and use each in turn. */
+export function spreadOver(origin, callers) {
+  return async ({ client, clients }) => {
+    const share = callers.filter((_, index) => index % clients === client);
+    const own = share.length > 0 ? share : [callers[client % callers.length]];
+    const sessions = await Promise.all(own.map(({ key }) => openHttpSession(origin, { key })));
+    let calls = 0;
+    return {
+      call(tool, argumentsJson) {
+        const at = calls++ % own.length;
+        return sessions[at].call(own[at].tool ?? tool, argumentsJson);
+      },
+      close: () => Promise.all(sessions.map((session) => session.close())),
+    };
+  };
 }

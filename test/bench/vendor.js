@@ -4,14 +4,17 @@ const script = fileURLToPath(new URL('servers/vendor.js', import.meta.url));
 
 export async function startVendor(processes) {
   const { origin } = await processes.start('vendor', (PORT) => ({ args: [script], env: { PORT } }));
+  const ask = async (path, options) =>
+    (await fetch(origin + path, { ...options, signal: AbortSignal.timeout(120_000) })).json();
   return {
     origin,
     url: `${origin}/mcp`,
-    catalogUrl: (size, edition) => `${origin}/${size}/${edition}/mcp`,
-    /** `{ calls, lastCallAtMs }`, as soon as the vendor has had `calls` calls. */
-    async stats(calls = 0) {
-      const signal = AbortSignal.timeout(30_000);
-      return (await fetch(`${origin}/calls/${calls}`, { signal })).json();
+    /** Another MCP server in the same process. `servers/vendor.js` lists the traits. */
+    async serve(traits) {
+      const { path } = await ask('/servers', { method: 'PUT', body: JSON.stringify(traits) });
+      return { path, url: origin + path };
     },
+    /** `{ calls, lastCallAtMs, mostInFlight }`, as soon as the vendor has had `calls` calls. */
+    stats: (calls = 0) => ask(`/calls/${calls}`),
   };
 }

@@ -9,9 +9,13 @@ export async function startBareProxy(processes, vendor) {
     args: [script],
     env: { PORT, VENDOR: vendor.origin },
   }));
-  return {
+  /** A runner that calls one of the vendor's servers. */
+  const to = (name, { path }, open = openHttpSession) => ({
+    name,
     prefix: '',
-    openSession: () => openHttpSession(origin),
+    warmsQuickly: true,
+    openSession: () => open(origin, { path }),
     cpu: () => ({ own: processCpu(pid) }),
-  };
+  });
+  return { ...to('bare-proxy', {}), to };
 }

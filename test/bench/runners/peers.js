@@ -40,7 +40,7 @@ export async function startMcpHub(processes, vendor) {
     JSON.stringify({ registry: { servers: [{ id: 'none' }] }, lastFetchedAt: Date.now() }),
   );
 
-  const { origin, pid } = await processes.start(
+  const { origin, pid, stop } = await processes.start(
     'mcp-hub',
     (port) => ({ args: [scriptOf('mcp-hub'), '--port', port, '--config', config] }),
     async (address) => (await (await fetch(`${address}/api/health`)).json()).state === 'ready',
@@ -49,11 +49,12 @@ export async function startMcpHub(processes, vendor) {
     prefix: 'v__',
     openSession: () => openSseSession(origin),
     cpu: () => ({ own: processCpu(pid) }),
+    stop,
   };
 }
 
 export async function startPassthrough(processes, vendor) {
-  const { origin, pid } = await processes.start('passthrough', (PORT) => ({
+  const { origin, pid, stop } = await processes.start('passthrough', (PORT) => ({
     args: [scriptOf('@civic/passthrough-mcp-server')],
     env: { PORT, TARGET_SERVER_URL: vendor.origin },
   }));
@@ -61,5 +62,6 @@ export async function startPassthrough(processes, vendor) {
     prefix: '',
     openSession: () => openHttpSession(origin),
     cpu: () => ({ own: processCpu(pid) }),
+    stop,
   };
 }

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { writeTool } from '../catalog.js';
+import { figure, printVerdict } from '../report.js';
 import { median, nowMs, percentile } from '../statistics.js';
 
 const targetMs = 25;
 
 export const title = 'From sending an approval to the arrival of the call at the vendor';
 
-export async function measure({ countersign, vendor, warmupSeconds, turnSeconds, turns }) {
+export async function measure({ countersign, vendor, warmupSeconds, turnSeconds }) {
   const { api, connection, prefix } = countersign;
   const { key } = await api.publishAgent(connection, { name: 'reviewed', waitSeconds: 0 });
   let { calls } = await vendor.stats();
@@ -35,11 +36,11 @@ export async function measure({ countersign, vendor, warmupSeconds, turnSeconds,
   }
 
   await approveFor(warmupSeconds);
-  const delaysMs = await approveFor(turnSeconds * turns);
+  const delaysMs = await approveFor(turnSeconds * 2);
   const [medianMs, p99Ms] = [median(delaysMs), percentile(delaysMs, 99)];
-  return {
-    summary: `Median ${medianMs.toFixed(1)} ms, p99 ${p99Ms.toFixed(1)} ms, of ${delaysMs.length} approvals`,
-    target: `a median of ${targetMs} ms`,
-    met: medianMs <= targetMs,
-  };
+  printVerdict(
+    `Median ${figure(medianMs, 1)} ms, p99 ${figure(p99Ms, 1)} ms, of ${delaysMs.length} approvals`,
+    `a median of ${targetMs} ms`,
+    medianMs <= targetMs,
+  );
 }

@@ -1,3 +1,4 @@
+import { figure, printVerdict } from '../report.js';
 import { median, nowMs } from '../statistics.js';
 
 const [few, many] = [500, 5000];
@@ -10,8 +11,9 @@ export async function measure({ countersign: { api }, vendor, turns }) {
 
   async function onboard(size) {
     const name = `edition${++editions}`;
+    const { url } = await vendor.serve({ size, edition: name });
     const start = nowMs();
-    const connection = await api.connect({ slug: name, url: vendor.catalogUrl(size, name) });
+    const connection = await api.connect({ slug: name, url });
     const agent = await api.publishAgent(connection, { name });
     const elapsedMs = nowMs() - start;
 
@@ -19,6 +21,8 @@ export async function measure({ countersign: { api }, vendor, turns }) {
     const running = tools.filter((tool) => tool.review === 'run').length;
     // All but the one write.
     if (running !== size - 1) throw new Error(`${running} of ${size} published tools run at once.`);
+    // Its background listings would weigh on the scenarios that follow.
+    await api.delete(`/connections/${connection.id}`);
     return elapsedMs;
   }
 
@@ -30,9 +34,9 @@ export async function measure({ countersign: { api }, vendor, turns }) {
   }
   const [fewMs, manyMs] = [median(fewTurns), median(manyTurns)];
   const ratio = manyMs / fewMs;
-  return {
-    summary: `${manyMs.toFixed(0)} ms against ${fewMs.toFixed(0)} ms, ${ratio.toFixed(1)}x`,
-    target: `at most ${targetRatio}x`,
-    met: ratio <= targetRatio,
-  };
+  printVerdict(
+    `${figure(manyMs)} ms against ${figure(fewMs)} ms, ${figure(ratio, 1)}x`,
+    `at most ${targetRatio}x`,
+    ratio <= targetRatio,
+  );
 }

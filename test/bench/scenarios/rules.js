@@ -1,10 +1,10 @@
 import { lookupTool } from '../catalog.js';
-import { measureRow } from '../load.js';
+import { measureRow, sendMany } from '../load.js';
+import { figure, printRates, printShare, printVerdict } from '../report.js';
 import { rows } from '../rows.js';
-import { openHttpSession } from '../sessions.js';
 import { median, nowMs, percentile } from '../statistics.js';
 
-const [ruleCount, pastCalls] = [200, 100_000];
+const ruleCount = 200;
 const [targetRatio, targetSeconds, stallMs] = [0.85, 5, 250];
 /** None of them stops the benchmark's call, so all five are evaluated for each. */
 const conditions = [
@@ -15,9 +15,10 @@ const conditions = [
   ['hold', 'has(person.plan) && person.plan == "trial"'],
 ];
 
-export const title = `Calls under ${ruleCount} rules, and a backtest of ${pastCalls} calls`;
+export const title = `Calls under ${ruleCount} rules, and a backtest`;
 
-export async function measure({ countersign, vendor, ...options }) {
+export async function measure(bench) {
+  const { countersign, vendor, calls, turns } = bench;
   const { api, connection, prefix } = countersign;
   const agent = await api.publishAgent(connection, { name: 'ruled' });
   for (let index = 0; index < ruleCount; index++) {
@@ -25,39 +26,40 @@ export async function measure({ countersign, vendor, ...options }) {
     const tool = prefix + (index < conditions.length ? lookupTool : `find_record_${index}*`);
     await api.post('/rules', { agent: agent.id, tool, effect, when });
   }
-  const openSession = () => openHttpSession(api.origin, { authorization: `Bearer ${agent.key}` });
-  const ruled = { ...countersign, name: 'ruled', openSession };
 
-  const [plain, withRules] = await measureRow(rows.small, [countersign, ruled], vendor, options);
-  const ratio = withRules.rate / plain.rate;
-
+  // The calls of its turns count towards those of the backtest.
   const since = new Date().toISOString();
   let made = 0;
-  const sessions = await Promise.all(Array.from({ length: rows.small.clients }, openSession));
-  await Promise.all(
-    sessions.map(async (session) => {
-      while (made++ < pastCalls) await rows.small.send(session, prefix);
-      await session.close();
-    }),
-  );
-  // The list of calls catches up here, so that the backtest is not charged for it.
-  await api.get(`/agents/${agent.id}/advice?since=2999-01-01`);
-
-  const turns = [];
-  for (let turn = 0; turn < options.turns; turn++)
-    turns.push(await backtest(countersign, agent, since));
-  const seconds = median(turns.map((one) => one.seconds));
-  const live = turns.flatMap((one) => one.latenciesMs);
-  const slowestMs = percentile(live, 100);
-  return {
-    summary: `${(ratio * 100).toFixed(0)}% of the plain rate. Backtest in ${seconds.toFixed(1)} s, while live calls took a median of ${median(live).toFixed(1)} ms and at most ${slowestMs.toFixed(0)} ms`,
-    target: `${targetRatio * 100}%, ${targetSeconds} s and at most ${stallMs} ms`,
-    met: ratio >= targetRatio && seconds < targetSeconds && slowestMs <= stallMs,
+  const openSession = async () => {
+    const session = await countersign.as('', agent).openSession();
+    return { ...session, call: (tool, json) => (made++, session.call(tool, json)) };
   };
+  const ruled = { ...countersign, name: 'under rules', openSession };
+  const [plain, withRules] = printRates(await measureRow(rows.small, [countersign, ruled], bench));
+  printShare('Under rules', withRules.rate, 'the plain rate', plain.rate, targetRatio);
+
+  await sendMany(rows.small, ruled, vendor, calls / 10 - made);
+  await countersign.catchUp();
+  const backtests = [];
+  for (let turn = 0; turn < turns; turn++)
+    backtests.push(await backtest(countersign, agent, since, made));
+  const seconds = median(backtests.map((one) => one.seconds));
+  const live = backtests.flatMap((one) => one.latenciesMs);
+  const slowestMs = percentile(live, 100);
+  printVerdict(
+    `A backtest of ${figure(made)} calls takes ${figure(seconds, 1)} s`,
+    `${targetSeconds} s`,
+    seconds < targetSeconds,
+  );
+  printVerdict(
+    `Live calls meanwhile take a median of ${figure(median(live), 1)} ms, and at most ${figure(slowestMs)} ms`,
+    `at most ${stallMs} ms`,
+    slowestMs <= stallMs,
+  );
 }
 
 /** One backtest that changes every call, while a client of another agent keeps calling. */
-async function backtest({ api, openSession, prefix }, agent, since) {
+async function backtest({ api, openSession, prefix }, agent, since, pastCalls) {
   const addRules = [{ tool: prefix + lookupTool, effect: 'hold', when: 'args.quantity >= 2' }];
   const session = await openSession();
   const latenciesMs = [];

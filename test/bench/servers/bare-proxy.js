@@ -4,7 +4,7 @@ import { Pool } from 'undici';
 
 const vendor = new Pool(process.env.VENDOR);
 
-createServer((request, response) => {
+createServer({ keepAliveTimeout: 600_000 }, (request, response) => {
   const chunks = [];
   request.on('data', (chunk) => chunks.push(chunk));
   request.on('end', () =>
@@ -19,4 +19,4 @@ createServer((request, response) => {
       },
     ),
   );
-}).listen(Number(process.env.PORT), '127.0.0.1');
+}).listen(Number(process.env.PORT), '127.0.0.1', 4096);

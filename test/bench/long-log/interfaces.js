@@ -1,73 +1,51 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startEmbeddedPostgres } from '../../../dist/libs/database/src/embedded/index.js';
 import { ask } from '../../graphql/support.js';
 import { runCountersign } from '../../support/countersign.js';
-import { catalog, groupOf, writeTool } from '../catalog.js';
-import { catchUp, copyCalls, makeCalls, realCalls } from '../past-calls.js';
-import { Processes } from '../processes.js';
-import { startCountersign } from '../runners/countersign.js';
+import { writeTool } from '../catalog.js';
+import { sendMany } from '../load.js';
+import { figure, print, printVerdict } from '../report.js';
+import { rows } from '../rows.js';
+import { withCountersign } from '../runners/countersign.js';
 import { median, nowMs } from '../statistics.js';
+import { growWorkspace } from './large-workspace.js';
 
-const [toolsEach, grantsEach, requestsEachTurn] = [200, 20, 5];
 const target = { pageMs: 50, startMs: 300 };
 const CALL = 'id status tool reason requestedAt';
+/** A slow operation is timed only until it has taken this long. */
+const enoughMs = 1000;
 
 export const title = 'Median ms of each operation and interface, on a small and a large workspace';
 
-/** On a server of its own, since what ran before has filled the shared one. */
-export async function measure({ vendor, turns, agents, tools, calls }) {
-  const processes = new Processes();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void processes.stop());
-  let postgres;
-  try {
-    const countersign = await startCountersign(processes, vendor);
-    postgres = await startEmbeddedPostgres(countersign.dataDir);
-    const model = await makeCalls(countersign, postgres.url);
-    const file = join(processes.folder, 'workspace.yaml');
-    const small = await timeAll(countersign, file, turns);
+export async function measure(bench) {
+  const { countersign, processes, vendor, turns, calls } = bench;
+  const file = join(processes.folder, 'workspace.yaml');
+  const small = await withCountersign(bench, async (fresh) => {
+    await sendMany(rows.small, fresh, vendor, calls / 1000);
+    return timeAll(fresh, file, turns);
+  });
+  await growWorkspace(bench);
+  const large = await timeAll(countersign, file, turns);
 
-    const applyMs = await grow(countersign.api, vendor, agents, tools);
-    for (let copy = 1; copy * realCalls < calls; copy++) await copyCalls(postgres.url, model, copy);
-    await catchUp(postgres.url);
-    const large = await timeAll(countersign, file, turns);
-    const startMs = await medianMs(turns * 3, () => run(countersign.api, ['--version']));
+  const cells = (values) => values.map((value) => value.padStart(9)).join('');
+  const figures = ({ ms }) => cells(ms.map((value) => figure(value, 1)));
+  print(''.padEnd(26) + cells(['REST', 'GraphQL', 'CLI']).repeat(2));
+  for (const [at, row] of small.entries())
+    print(row.name.padEnd(26) + figures(row) + figures(large[at]));
 
-    const pages = [...small, ...large].filter(({ isPage }) => isPage);
-    const pageMs = Math.max(...pages.flatMap(({ ms }) => ms.slice(0, 2)));
-    const cells = (values) => values.map((value) => value.padStart(9)).join('');
-    const figures = ({ ms }) => cells(ms.map((value) => value?.toFixed(1) ?? ''));
-    const lines = [
-      `${''.padEnd(26)}${cells(['REST', 'GraphQL', 'CLI']).repeat(2)}`,
-      ...small.map((row, at) => row.name.padEnd(26) + figures(row) + figures(large[at])),
-      `On the right: ${agents} agents, ${tools} tools and ${calls} calls. Applying and publishing the agents took ${applyMs.toFixed(0)} ms.`,
-      `The slowest page takes ${pageMs.toFixed(1)} ms, and the CLI starts in ${startMs.toFixed(0)} ms`,
-    ];
-    return {
-      summary: lines.join('\n  '),
-      target: `a page in ${target.pageMs} ms, a start in ${target.startMs} ms`,
-      met: pageMs < target.pageMs && startMs < target.startMs,
-    };
-  } finally {
-    await postgres?.stop();
-    await processes.stop();
-  }
-}
-
-/** Returns how long it took to apply the agents as one configuration. */
-async function grow(api, vendor, agents, tools) {
-  const slugs = Array.from({ length: Math.ceil(tools / toolsEach) }, (_, index) => `s${index}`);
-  for (const slug of slugs)
-    await api.connect({ slug, url: vendor.catalogUrl(toolsEach, slug) }, groupOf);
-  const names = catalog(grantsEach).map(({ name }) => name);
-  const configuration = {
-    version: 1,
-    agents: Array.from({ length: agents }, (_, index) => ({
-      name: `Agent ${index}`,
-      grants: [{ connection: slugs[index % slugs.length], tools: names }],
-    })),
-  };
-  return medianMs(1, () => api.post('/configuration/apply', { configuration, publish: true }));
+  const pages = [...small, ...large].filter(({ isPage }) => isPage);
+  const pageMs = Math.max(...pages.flatMap(({ ms }) => ms.slice(0, 2)));
+  const startMs = await medianMs(turns * 3, () => run(countersign.api, ['--version']));
+  printVerdict(
+    `The slowest page takes ${figure(pageMs, 1)} ms`,
+    `${target.pageMs} ms`,
+    pageMs < target.pageMs,
+  );
+  printVerdict(
+    `The command starts in ${figure(startMs)} ms`,
+    `${target.startMs} ms`,
+    startMs < target.startMs,
+  );
 }
 
 /** `rest`, `graphql` and `cli` take what `given` returns, which is not timed. */
@@ -177,22 +155,23 @@ async function operationsOn({ api, connection, prefix }, file) {
 }
 
 async function timeAll(countersign, file, turns) {
-  const rows = [];
+  const timed = [];
   for (const [name, operation] of Object.entries(await operationsOn(countersign, file))) {
     const { isPage, given, rest, graphql, cli } = operation;
     const ms = [];
     for (const send of [rest, graphql]) {
-      await medianMs(turns, send, given);
-      ms.push(await medianMs(turns * requestsEachTurn, send, given));
+      await send(await given?.());
+      ms.push(await medianMs(turns * 5, send, given));
     }
-    rows.push({ name, isPage, ms: [...ms, cli && (await medianMs(turns, cli, given))] });
+    timed.push({ name, isPage, ms: [...ms, cli && (await medianMs(turns, cli, given))] });
   }
-  return rows;
+  return timed;
 }
 
 async function medianMs(times, work, given) {
   const elapsed = [];
-  while (elapsed.length < times) {
+  const end = nowMs() + enoughMs;
+  while (elapsed.length < times && nowMs() < end) {
     const input = await given?.();
     const start = nowMs();
     await work(input);

@@ -1,13 +1,13 @@
 import { chromiumPath, launchBrowser, openWindow } from '../../console/browser.js';
-import { writeTool } from '../catalog.js';
+import { figure, printSkipped, printVerdict } from '../report.js';
 import { median, percentile } from '../statistics.js';
+import { fillQueue } from './waiting.js';
 
-const [tools, calls] = [5000, 10_000];
 const targetMs = 1000;
 /** Two frames at 60 a second. */
 const targetFrameMs = 34;
 
-export const title = `The console with ${tools} tools, and with ${calls} waiting calls`;
+export const title = 'The console with a large connection, and with a long queue';
 
 /** From the start of the navigation, with an empty cache, to the frame that shows a row. */
 function watchForFirstRow() {
@@ -46,6 +46,7 @@ async function timeScreen(browser, api, path, rows, turns) {
     const page = await openWindow(browser, api);
     await page.addInitScript(watchForFirstRow);
     await page.goto(path);
+    await page.waitForSelector('.scroller .mono');
     opensMs.push(await page.evaluate(() => window.firstRowMs));
     framesMs.push(...(await page.evaluate(scroll)));
     await page.waitForFunction(reachesRow, rows, { timeout: 120_000 });
@@ -56,46 +57,30 @@ async function timeScreen(browser, api, path, rows, turns) {
   return { openMs: median(opensMs), frameMs: percentile(framesMs, 95) };
 }
 
-export async function measure({ countersign: { api }, vendor, turns }) {
-  const target = `each opens in ${targetMs} ms, and 95% of frames take at most ${targetFrameMs} ms`;
-  if (!chromiumPath) return { summary: 'Not measured: no Chromium on PATH', target, met: false };
+export async function measure(bench) {
+  if (!chromiumPath) return printSkipped('there is no Chromium on PATH.');
+  const { countersign, vendor, waiting, turns } = bench;
+  const { api } = countersign;
+  const size = Math.ceil(bench.tools / 4);
+  const { url } = await vendor.serve({ size, edition: 'large' });
+  const connection = await api.connect({ slug: 'large', url });
+  await fillQueue(bench);
 
-  const connection = await api.connect({ slug: 'large', url: vendor.catalogUrl(tools, 'large') });
-  const agent = await api.publishAgent(connection, { name: 'queued', waitSeconds: 0 });
-  let made = 0;
-  const fill = async () => {
-    while (made < calls) {
-      const given = { reference: `ref-${++made}`, text: 'Please review' };
-      const { status } = await api
-        .as(agent.key)
-        .post('/calls', { tool: `large__${writeTool}`, arguments: given });
-      if (status !== 'waiting') throw new Error(`A held call is ${status}.`);
-    }
-  };
-  await Promise.all(Array.from({ length: 32 }, fill));
-
+  const screens = [
+    [`A connection of ${figure(size)} tools`, `/connections/${connection.id}`, size],
+    [`A queue of ${figure(waiting)} calls`, '/', waiting],
+  ];
   const browser = await launchBrowser();
   try {
-    const screens = {
-      Tools: await timeScreen(browser, api, `/connections/${connection.id}`, tools, turns),
-      Queue: await timeScreen(browser, api, '/', calls, turns),
-    };
-    return {
-      summary: Object.entries(screens)
-        .map(
-          ([name, { openMs, frameMs }]) =>
-            `${name}: open in ${openMs.toFixed(0)} ms, p95 frame ${frameMs.toFixed(0)} ms`,
-        )
-        .join('. '),
-      target,
-      met: Object.values(screens).every(
-        ({ openMs, frameMs }) => openMs <= targetMs && frameMs <= targetFrameMs,
-      ),
-    };
+    for (const [name, path, rows] of screens) {
+      const { openMs, frameMs } = await timeScreen(browser, api, path, rows, turns);
+      printVerdict(
+        `${name} opens in ${figure(openMs)} ms, and 95% of frames take at most ${figure(frameMs)} ms`,
+        `${targetMs} ms and ${targetFrameMs} ms`,
+        openMs <= targetMs && frameMs <= targetFrameMs,
+      );
+    }
   } finally {
     await browser.close();
-    // The scenarios that follow should not start with a full queue.
-    await api.delete(`/agents/${agent.id}`);
-    await api.delete(`/connections/${connection.id}`);
   }
 }
