@@ -2,8 +2,9 @@ import pg from 'pg';
 import { DataSource, type DataSourceOptions } from 'typeorm';
 import { logger } from '#runtime';
 import { MIGRATIONS } from './migrations/index.js';
+import { Watchdog, type Connection } from './watchdog.js';
 
-const CONNECT_TIMEOUT_MS = 10_000;
+const SIGN_OF_LIFE_MS = 1000;
 
 /** PostgreSQL: TypeORM for read models, and plain SQL where batches matter. */
 export class Database {
@@ -13,6 +14,7 @@ export class Database {
   private constructor(
     readonly url: string,
     readonly orm: DataSource,
+    private readonly watchdog: Watchdog,
   ) {
     this.pool = this.newPool({ max: 8 });
   }
@@ -20,32 +22,34 @@ export class Database {
   /** Connects and migrates. Any number of nodes may do so at once. */
   static async open(url: string, entities: DataSourceOptions['entities']): Promise<Database> {
     const database = await Database.connect(url, entities);
+    database.watchdog.start();
     await database.locked('migrations', () => database.orm.runMigrations({ transaction: 'all' }));
     return database;
   }
 
   /** Leaves the tables as they are. */
   static async connect(url: string, entities: DataSourceOptions['entities']): Promise<Database> {
+    const watchdog = new Watchdog(url);
     const orm = new DataSource({
       type: 'postgres',
       driver: pg,
-      extra: { connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS, max: 4 },
+      extra: { ...watchdog.connection, max: 4 },
       installExtensions: false,
       entities,
       migrations: MIGRATIONS,
       poolErrorHandler: reportLostConnection,
     });
-    return new Database(url, await orm.initialize());
+    return new Database(url, await orm.initialize(), watchdog);
+  }
+
+  /** The settings for any further connection. */
+  get connection(): Connection {
+    return this.watchdog.connection;
   }
 
   /** Connections of its own, for work that must not queue behind other work. */
   newPool(options: pg.PoolConfig): pg.Pool {
-    const pool = new pg.Pool({
-      connectionString: this.url,
-      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-      keepAlive: true,
-      ...options,
-    });
+    const pool = new pg.Pool({ ...this.connection, ...options });
     pool.on('error', reportLostConnection);
     // A connection that breaks while it is checked out also fails its query, which is report enough.
     pool.on('connect', (client) => client.on('error', () => undefined));
@@ -72,28 +76,30 @@ export class Database {
     }
   }
 
-  /** A transaction that no other node runs under the same name at the same time. */
+  /**
+   * A transaction that no other node runs under the same name at the same time. A node that stalls
+   * or is cut off loses the lock while `work` goes on, so `work` writes through `client`, or writes
+   * only what is safe without the lock.
+   */
   locked<T>(name: string, work: (client: pg.PoolClient) => Promise<T>, pool?: pg.Pool): Promise<T> {
     return this.transaction(async (client) => {
       await client.query('select pg_advisory_xact_lock(hashtextextended($1, 0))', [name]);
-      return work(client);
+      // Tells the other nodes' watchdogs that slow work is not a stall.
+      let showing: Promise<unknown> | undefined;
+      const shown = (): void => (showing = undefined);
+      const showLife = (): unknown => (showing ??= client.query('select').then(shown, shown));
+      const timer = setInterval(showLife, SIGN_OF_LIFE_MS);
+      return work(client).finally(() => clearInterval(timer));
     }, pool);
   }
 
-  /** As `locked`, for work that others wait on: a node that is paused in it soon loses the lock. */
   lockedBriefly<T>(name: string, work: (client: pg.PoolClient) => Promise<T>): Promise<T> {
-    return this.transaction(async (client) => {
-      await client.query(
-        `select set_config('idle_in_transaction_session_timeout', '10s', true),
-           pg_advisory_xact_lock(hashtextextended($1, 0))`,
-        [name],
-      );
-      return work(client);
-    });
+    return this.locked(name, work);
   }
 
   async close(): Promise<void> {
     await Promise.all([this.orm.destroy(), ...this.pools.map((pool) => pool.end())]);
+    await this.watchdog.stop();
   }
 }
 

@@ -1,6 +1,7 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { createPostgresBackend, Queue, Worker, type Job } from 'bullmq';
 import { Redis } from 'ioredis';
+import type pg from 'pg';
 import { Database } from '#database';
 import { inBackground, logger, Settings } from '#runtime';
 import { Vault } from '#vault';
@@ -9,6 +10,8 @@ const QUEUE = 'calls';
 /** How soon the job of a worker that died before claiming its call goes to another. */
 const LOCK_MS = 10_000;
 const RECONNECT_MS = 1000;
+/** Longer than a worker's blocking wait for a job. */
+const SILENT_MS = 15_000;
 
 /** Only a pointer: the log says whether the call may run. */
 export interface CallJob {
@@ -30,13 +33,16 @@ export class CallQueue implements OnApplicationShutdown {
     private readonly settings: Settings,
   ) {
     // The log is what must be durable, so the queue's commits need not wait for the disk.
-    const connection = { connectionString: database.url, options: '-c synchronous_commit=off' };
-    this.onPostgres = { connection: { ...connection, max: 6, migrate: true } };
+    const connection = { ...database.connection, options: '-c synchronous_commit=off' };
+    // BullMQ migrates on a connection with no listener, whose loss would end the process.
+    const onConnect = (client: pg.ClientBase): unknown => client.on('error', () => undefined);
+    this.onPostgres = { connection: { ...connection, onConnect, max: 6, migrate: true } };
     if (!settings.redisUrl) return;
     this.onRedis = {
       // Not lazily: BullMQ gives up for good on a lazy connection whose first try fails.
       connection: new Redis(settings.redisUrl, {
         maxRetriesPerRequest: null,
+        socketTimeout: SILENT_MS,
         retryStrategy: () => RECONNECT_MS,
       }).on('error', report),
       // Two instances on one Redis must not take each other's jobs.
@@ -53,9 +59,7 @@ export class CallQueue implements OnApplicationShutdown {
     // While the queue is away, each sweep would leave another copy of the job in memory.
     if (this.adding.has(id)) return;
     this.adding.add(id);
-    this.queue ??= this.onRedis
-      ? new Queue(QUEUE, this.onRedis).on('error', report)
-      : new Queue(QUEUE, this.onPostgres, createPostgresBackend).on('error', report);
+    this.queue ??= this.open();
     const options = { jobId: id, removeOnComplete: true, removeOnFail: true };
     const added = this.queue.add('run', { workspace, id }, options);
     inBackground(
@@ -104,6 +108,19 @@ export class CallQueue implements OnApplicationShutdown {
   async onApplicationShutdown(): Promise<void> {
     await this.queue?.close();
     this.onRedis?.connection.disconnect();
+  }
+
+  private open(): Pick<Queue<CallJob>, 'add' | 'close'> {
+    const queue = this.onRedis
+      ? new Queue(QUEUE, this.onRedis).on('error', report)
+      : new Queue(QUEUE, this.onPostgres, createPostgresBackend).on('error', report);
+    // BullMQ keeps a failure to get ready for good, so the next job needs a new queue.
+    const discard = (): Promise<void> => {
+      this.queue = undefined;
+      return queue.close();
+    };
+    inBackground('open the queue', queue.waitUntilReady().catch(discard));
+    return queue;
   }
 }
 

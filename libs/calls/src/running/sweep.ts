@@ -60,7 +60,7 @@ export class Sweep {
       `updated_at < now() - interval '${GRACE_SECONDS} s'`,
       null,
     );
-    const live = started.length > 0 ? await this.cluster.liveNodes() : new Set();
+    const live = started.length > 0 ? await this.cluster.leaseholders() : new Set();
     const inHand = this.forwarder.runningIds();
     const orphans = started.filter(({ id, node }) =>
       node === this.cluster.node ? !inHand.has(id) : !live.has(node),
