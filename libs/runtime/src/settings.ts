@@ -40,6 +40,14 @@ const schema = z.object({
     .default(envPaths('countersign', { suffix: '' }).data),
   databaseUrl: address('postgres', 'postgresql', 'socket').optional(),
   redisUrl: address('redis', 'rediss').optional(),
+  eventstoreUrl: z
+    .string()
+    .regex(/^esdb(\+discover)?:\/\/\S/, { error: 'must be an address that starts with esdb://' })
+    .optional(),
+  eventstoreStream: z
+    .string()
+    .regex(/^[\w.-]{1,200}$/, { error: 'must have only letters, digits, _, . and -' })
+    .default('countersign'),
   masterKey: key.optional(),
   nextMasterKey: key.optional(),
   ownerToken: token.optional(),

@@ -4,6 +4,7 @@ import { callTotals } from './call-totals.js';
 import { calls } from './calls.js';
 import { connections } from './connections.js';
 import { eventLog } from './event-log.js';
+import { eventStore } from './eventstore.js';
 import { notifications } from './notifications.js';
 import { signIn } from './sign-in.js';
 import { vault } from './vault.js';
@@ -18,4 +19,5 @@ export const MIGRATIONS = [
   callHours,
   callTotals,
   notifications,
+  eventStore,
 ];
