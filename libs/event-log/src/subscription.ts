@@ -57,9 +57,7 @@ export class Subscription {
     const head = await this.log.head();
     let position = await this.checkpoint(this.database.pool);
     while (position < head) {
-      position = await this.database.lockedBriefly(this.projection.name, (client) =>
-        this.step(client),
-      );
+      position = await this.database.locked(this.projection.name, (client) => this.step(client));
       onProgress?.(position, head);
     }
   }

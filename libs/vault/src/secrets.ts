@@ -39,15 +39,13 @@ export class Secrets {
     return found;
   }
 
-  async put(subject: Subject, name: string, text: string): Promise<void> {
+  async put(subject: Subject, name: string, text: string, client?: pg.PoolClient): Promise<void> {
     const { workspace, person = workspace } = subject;
-    await this.database.query(
+    const { sealed } = (await this.vault.keyFor(subject)).seal(name, text);
+    await (client ?? this.database.pool).query(
       `insert into secrets values ($1, $2, $3, $4) on conflict (workspace, name)
        do update set subject = excluded.subject, sealed = excluded.sealed`,
-      workspace,
-      name,
-      person,
-      (await this.vault.keyFor(subject)).seal(name, text).sealed,
+      [workspace, name, person, sealed],
     );
   }
 
@@ -58,21 +56,20 @@ export class Secrets {
     change: (current: string | undefined) => Promise<string | undefined>,
   ): Promise<string | undefined> {
     const { workspace } = subject;
-    const work = async (): Promise<string | undefined> => {
+    const work = async (client: pg.PoolClient): Promise<string | undefined> => {
       const current = await this.get(workspace, name);
       const next = await change(current);
-      if (next === undefined) await this.delete(workspace, [name]);
-      else if (next !== current) await this.put(subject, name, next);
+      if (next === undefined) await this.delete(workspace, [name], client);
+      else if (next !== current) await this.put(subject, name, next, client);
       return next;
     };
     return this.database.locked(`${workspace}/${name}`, work, this.lockPool);
   }
 
-  async delete(workspace: string, names: string[]): Promise<void> {
-    await this.database.query(
+  async delete(workspace: string, names: string[], client?: pg.PoolClient): Promise<void> {
+    await (client ?? this.database.pool).query(
       'delete from secrets where workspace = $1 and name = any ($2)',
-      workspace,
-      names,
+      [workspace, names],
     );
   }
 

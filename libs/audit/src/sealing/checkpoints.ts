@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type pg from 'pg';
 import { Database } from '#database';
 import type { Checkpoint } from '#proof';
 import type { TimeRange } from '../time-range.js';
@@ -16,15 +17,17 @@ export class Checkpoints {
     return Number(row?.position);
   }
 
-  /** One statement, so that a round of sealing is stored whole or not at all. */
-  async add(checkpoints: Checkpoint[]): Promise<void> {
-    await this.database.query(
+  /** In the transaction that holds the sealer's lock: a round that has lost it stores nothing. */
+  async add(checkpoints: Checkpoint[], client: pg.PoolClient): Promise<void> {
+    await client.query(
       `insert into signed_checkpoints
        select * from unnest($1::bigint[], $2::timestamptz[], $3::uuid[], $4::text[])`,
-      checkpoints.map(({ position }) => position),
-      checkpoints.map(({ lastEventAt }) => lastEventAt),
-      checkpoints.map(({ workspace }) => workspace),
-      checkpoints.map((checkpoint) => JSON.stringify(checkpoint)),
+      [
+        checkpoints.map(({ position }) => position),
+        checkpoints.map(({ lastEventAt }) => lastEventAt),
+        checkpoints.map(({ workspace }) => workspace),
+        checkpoints.map((checkpoint) => JSON.stringify(checkpoint)),
+      ],
     );
   }
 

@@ -48,10 +48,14 @@ export class Sealer implements OnModuleDestroy {
     let sealed = await this.sealedPosition();
     this.dueAtMs = head - sealed >= BUSY_EVENTS ? 0 : performance.now() + SEAL_EVERY_MS;
     while (sealed < head)
-      sealed = await this.database.locked('sealer', () => this.round(head), this.lockPool);
+      sealed = await this.database.locked(
+        'sealer',
+        (client) => this.round(head, client),
+        this.lockPool,
+      );
   }
 
-  private async round(head: number): Promise<number> {
+  private async round(head: number, client: pg.PoolClient): Promise<number> {
     const tips = new Map<string, Tip>();
     let after = await this.sealedPosition();
     for (let read = 0; after < head && read < ROUND_EVENTS; read += PAGE_EVENTS) {
@@ -70,6 +74,7 @@ export class Sealer implements OnModuleDestroy {
     const { signer } = await this.signingKeys.current();
     await this.checkpoints.add(
       [...tips.values()].map((tip) => signCheckpoint(signer, tip, new Date())),
+      client,
     );
     return (this.sealed = after);
   }
