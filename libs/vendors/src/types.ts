@@ -120,6 +120,8 @@ export interface OutboundCall {
   /** Who calls. Two callers never share a vendor's session or process. */
   caller: string;
   traceparent?: string;
+  /** Asked just before the first byte, which may be long after the call was handed over. */
+  mayStillGo?: () => boolean;
   onProgress?: (progress: Progress) => void;
 }
 

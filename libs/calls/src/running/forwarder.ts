@@ -59,7 +59,7 @@ export class Forwarder {
     private readonly vendors: Vendors,
     private readonly accounts: Accounts,
     private readonly health: Health,
-    cluster: Cluster,
+    private readonly cluster: Cluster,
   ) {
     cluster.onAny('cancel', (id) =>
       this.cancel(this.running.items.find(({ claim }) => claim.call.id === id)),
@@ -112,11 +112,12 @@ export class Forwarder {
   }
 
   private async send(running: Running): Promise<Outcome> {
-    const { workspace, call, accountId, claimedAt, line } = running.claim;
+    const { workspace, call, accountId, line } = running.claim;
     const account =
       this.accounts.cached(accountId) ?? (await this.accounts.get(workspace, accountId));
     if (!account) return notSent('needs_sign_in', REASONS.needs_sign_in);
-    const isStale = performance.now() - claimedAt > FRESH_CLAIM_MS;
+    const isStale = !this.stillHolds(running.claim.claimedAt);
+    const heldAt = isStale ? performance.now() : running.claim.claimedAt;
     const isLost = isStale && (await this.store.load(workspace, call.id)).status !== 'running';
     if (isLost || running.isCancelled) return notSent('cancelled', 'The call was not sent.');
     const { tool, inputSchema, argumentsJson, repeatable } = running.claim;
@@ -129,10 +130,16 @@ export class Forwarder {
       inputSchema,
       repeatable,
       caller: person ? `${agent}/${person.id}` : agent,
+      mayStillGo: () => this.stillHolds(heldAt),
       onProgress: line?.onProgress,
       traceparent: span?.traceparent,
     });
     return span ? span.until(running.flight.outcome) : running.flight.outcome;
+  }
+
+  /** Whether a claim that stood at that moment cannot have been given up since. */
+  private stillHolds(moment: number): boolean {
+    return performance.now() - moment < FRESH_CLAIM_MS || this.cluster.hasHeldLeaseSince(moment);
   }
 
   /** A write runs on when its caller merely goes away, and keeps its outcome for their return. */

@@ -40,6 +40,10 @@ export class CallFlight implements Flight, Question {
     this.errand.stop(new VendorFailure('cancelled', 'The call was cancelled.'));
   }
 
+  mayStillGo(): boolean {
+    return this.call.mayStillGo?.() ?? true;
+  }
+
   mirror(): string[] {
     return mirrorOf(this.call.tool, this.call.inputSchema, this.call.argumentsJson);
   }

@@ -1,4 +1,5 @@
 import type { JsonObject } from '#policy';
+import { VendorFailure } from '../types.js';
 import type { Message } from './messages.js';
 import { STATELESS_META } from './versions.js';
 
@@ -11,6 +12,7 @@ export interface Question {
   traceparent?: string;
   /** Names and values that mirror the body, for HTTP in the stateless generation. */
   mirror?(): string[];
+  mayStillGo?(): boolean;
   progressed?(params: JsonObject): void;
 }
 
@@ -52,6 +54,14 @@ export class Request {
   /** Some vendors give a numeric id back as a string. */
   hasId(id: unknown): boolean {
     return id === this.id || id === String(this.id);
+  }
+
+  /** A transport asks this with the line open, and on a yes writes at once. */
+  depart(): boolean {
+    if (this.question.mayStillGo?.() !== false) return (this.mayHaveRun = true);
+    const why = 'The call was not sent, because its node had stalled. Make it again.';
+    this.failCleanly(new VendorFailure('cancelled', why));
+    return false;
   }
 
   succeed(message: Message): void {

@@ -85,8 +85,7 @@ export class Exchange implements Dispatcher.DispatchHandler, BodyListener {
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
     this.controller = controller;
-    if (this.over) controller.abort(stopping());
-    else if (this.outgoing.request) this.outgoing.request.mayHaveRun = true;
+    if (this.over || this.outgoing.request?.depart() === false) controller.abort(stopping());
   }
 
   onResponseStart(_: unknown, status: number, headers: Exchange['headers']): void {

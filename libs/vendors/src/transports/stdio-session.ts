@@ -71,7 +71,7 @@ export class StdioSession extends ChannelSession {
     const { stdin } = this.child;
     // Queued writes fail together, even those that got through, so only a lone one proves anything.
     const isAlone = stdin.writableLength === 0;
-    request.mayHaveRun = true;
+    if (!request.depart()) return;
     stdin.write(`${onOneLine(request.text(this.stateless))}\n`, (error) => {
       if (error && isAlone) request.mayHaveRun = false;
     });
