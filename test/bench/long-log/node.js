@@ -28,9 +28,13 @@ export async function measure({ past, calls }) {
     peakMb <= target.mb && late <= early * target.growth,
   );
 
+  const total = bytesPerCall.reduce((sum, { bytes }) => sum + bytes, 0);
+  const parts = bytesPerCall
+    .filter(({ bytes }) => bytes > total / 100)
+    .map(({ table, bytes }) => `${table} ${figure(bytes)}`);
   printVerdict(
-    `A call takes ${figure(bytesPerCall)} B in PostgreSQL, with its payloads and all indexes`,
+    `A call takes ${figure(total)} B with all indexes: ${parts.join(', ')}`,
     `${figure(target.bytes)} B`,
-    bytesPerCall <= target.bytes,
+    total <= target.bytes,
   );
 }

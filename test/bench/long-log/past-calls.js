@@ -13,7 +13,7 @@ export class PastCalls {
   count = 0;
   /** From all over the log, some of them held and approved. */
   someIds = [];
-  /** Of the last growth: its `result`, `bytesPerCall`, and samples of `lagsMs` and `memoryMb`. */
+  /** Of the last growth: its `result`, `bytesPerCall` by table, `lagsMs` and `memoryMb`. */
   fullLoad;
   #countersign;
   #vendor;
@@ -51,11 +51,14 @@ export class PastCalls {
     const [result] = await Promise.all([load.finally(() => (isOver = true)), sample()]);
     this.count = total;
     await countersign.catchUp();
-    const bytesPerCall = ((await this.#bytes()) - bytesBefore) / calls;
+    const bytesPerCall = [...(await this.#bytes())].map(([table, bytes]) => ({
+      table,
+      bytes: (bytes - (bytesBefore.get(table) ?? 0)) / calls,
+    }));
     this.fullLoad = { result, bytesPerCall, ...samples };
   }
 
-  /** From a call's answer until the list has it. Ids begin with their time, and the list keeps order. */
+  /** From a call's answer until the list has one as new. An id begins with its time. */
   async #lagOf({ id, atMs }) {
     for (;;) {
       const { items } = await this.#countersign.api.get('/calls?status=succeeded&limit=1');
@@ -81,9 +84,10 @@ export class PastCalls {
     await session.close();
   }
 
-  /** Every table and index, with the encrypted arguments and results. */
+  /** By table, with its indexes. */
   async #bytes() {
-    const size = 'select pg_database_size(current_database())::float8 as bytes';
-    return (await this.#countersign.withDatabase((url) => sql(url, size)))[0].bytes;
+    const sizes = 'select relname, pg_total_relation_size(relid)::float8 from pg_stat_user_tables';
+    const tables = await this.#countersign.withDatabase((url) => sql(url, sizes));
+    return new Map(tables.map((table) => Object.values(table)));
   }
 }
