@@ -1,5 +1,5 @@
 import { Cluster, Database, startEmbeddedPostgres } from '#database';
-import { EventLog, PostgresEventLog } from '#event-log';
+import { EventLog, openLog } from '#event-log';
 import { Mailer, Settings, Upkeep } from '#runtime';
 import { masterKeyFrom, Secrets, Vault } from '#vault';
 import type { ValueProvider } from '@nestjs/common';
@@ -29,13 +29,15 @@ export async function openFoundation(settings: Settings): Promise<Foundation> {
     const cluster = new Cluster(database);
     await cluster.join();
     closers.push(() => cluster.leave());
+    const opened = await openLog(database, cluster, settings);
+    closers.push(() => opened.close());
     const providers: ValueProvider[] = [
       { provide: Settings, useValue: settings },
       { provide: Upkeep, useValue: new Upkeep() },
       { provide: Mailer, useValue: new Mailer(settings) },
       { provide: Database, useValue: database },
       { provide: Cluster, useValue: cluster },
-      { provide: EventLog, useValue: new PostgresEventLog(database, cluster) },
+      { provide: EventLog, useValue: opened.log },
       { provide: Vault, useValue: vault },
       { provide: Secrets, useValue: new Secrets(database, vault) },
     ];

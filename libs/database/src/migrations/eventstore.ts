@@ -36,19 +36,5 @@ create table eventstore_staged (
   marked_holders text[]
 ) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000);
 alter table eventstore_staged alter attachment_bodies set storage external;
-
-create table eventstore_attachments (
-  id text collate "C" primary key,
-  sealed bytea not null
-);
-alter table eventstore_attachments alter sealed set storage external;
-
-create table eventstore_markers (
-  stream text collate "C" primary key,
-  key text collate "C" not null,
-  holder text collate "C",
-  until timestamptz
-) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000);
-create index eventstore_markers_by_key on eventstore_markers (key);
 `,
 );
