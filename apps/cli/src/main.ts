@@ -4,6 +4,7 @@ import { Command } from 'commander';
 import { addAuditCommands } from './audit/commands.js';
 import { addConfigCommands } from './config/commands.js';
 import { addDailyCommands } from './daily.js';
+import { addLogCommands } from './log/commands.js';
 import { addOperatingCommands } from './operating/commands.js';
 import { addPeopleCommands } from './people/commands.js';
 import { addServerCommands } from './server/commands.js';
@@ -39,6 +40,7 @@ program.commandsGroup('Administration:');
 addConfigCommands(program);
 addPeopleCommands(program);
 addAuditCommands(program);
+addLogCommands(program);
 program.helpCommand(true);
 
 let options: JsonOption = {};

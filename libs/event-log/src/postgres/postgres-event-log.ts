@@ -1,13 +1,7 @@
 import type { Cluster, Database } from '#database';
 import type { Event } from '#policy';
-import {
-  EventLog,
-  type Append,
-  type Appended,
-  type LogRange,
-  type Marker,
-  type Recorded,
-} from '../event-log.js';
+import { BaseLog } from '../base-log.js';
+import type { Append, Appended, LogRange, Recorded } from '../event-log.js';
 import { Appender } from './appender.js';
 import { Tail } from './tail.js';
 
@@ -16,15 +10,12 @@ const SELECT = `select position::float8, date_part('epoch', at) * 1000, workspac
   type, convert_from(body, 'UTF8') from events`;
 type Row = [number, number, string, string, number, string, string];
 
-export class PostgresEventLog extends EventLog {
+export class PostgresEventLog extends BaseLog {
   private readonly appender: Appender;
   private readonly tail = new Tail();
 
-  constructor(
-    private readonly database: Database,
-    private readonly cluster: Cluster,
-  ) {
-    super();
+  constructor(database: Database, cluster: Cluster) {
+    super(database, cluster);
     const pool = database.newPool({
       max: 1,
       idleTimeoutMillis: 0,
@@ -78,48 +69,6 @@ export class PostgresEventLog extends EventLog {
       'select max(position) as head from events',
     );
     return Number(row?.head);
-  }
-
-  async attachment(id: string): Promise<Buffer | undefined> {
-    const [row] = await this.database.query<{ sealed: Buffer }>(
-      'select sealed from attachments where id = $1',
-      id,
-    );
-    return row?.sealed;
-  }
-
-  async attachments(ids: readonly string[], maxBytes: number): Promise<Map<string, Buffer | null>> {
-    const rows = await this.database.query<{ id: string; sealed: Buffer | null }>(
-      `select id, case when octet_length(sealed) <= $2 then sealed end as sealed
-       from attachments where id = any ($1)`,
-      ids,
-      maxBytes,
-    );
-    return new Map(rows.map(({ id, sealed }) => [id, sealed]));
-  }
-
-  async dropAttachmentRange(from: string, to: string): Promise<void> {
-    await this.database.query('delete from attachments where id >= $1 and id < $2', from, to);
-  }
-
-  async dropAttachments(ids: readonly string[]): Promise<void> {
-    await this.database.query('delete from attachments where id = any ($1)', ids);
-  }
-
-  markers(key: string): Promise<Marker[]> {
-    return this.database.query(
-      `select stream, holder from markers
-       where key = $1 and (until is null or until > now()) order by stream`,
-      key,
-    );
-  }
-
-  async dropExpiredMarkers(): Promise<void> {
-    await this.database.query('delete from markers where until < now()');
-  }
-
-  watch(stream: string, wake: () => void): () => void {
-    return this.cluster.on(`stream:${stream}`, wake);
   }
 
   private async select<E extends Event>(where: string, values: unknown[]): Promise<Recorded<E>[]> {
