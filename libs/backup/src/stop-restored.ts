@@ -24,7 +24,6 @@ export function stopRestored(app: INestApplicationContext): Promise<Stopped | un
   return app.get(Database).locked(RESTORE_MARK, async (client) => {
     const reason = await readMark(client);
     if (reason === undefined) return undefined;
-    await client.query('set local idle_in_transaction_session_timeout = 0');
     await app.get(CallList).catchUp();
     const stopped = { workspaces: 0, calls: 0, plans: 0 };
     for (const workspace of await app.get(Policies).ids()) {

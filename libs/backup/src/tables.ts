@@ -49,9 +49,13 @@ export async function beginSnapshot(
   return { takenAt: at.toISOString(), migrations, tables, sequences: sequences.rows };
 }
 
-/** A server's time limits are meant for requests, and a large table takes longer. */
-export const UNHURRIED =
-  'set local statement_timeout = 0; set local idle_in_transaction_session_timeout = 0';
+/**
+ * A server's time limits are meant for requests, and a large table takes longer. Under its own name
+ * the session is not taken for a stalled node, whose locks the others would break.
+ */
+export const UNHURRIED = `set local statement_timeout = 0;
+  set local idle_in_transaction_session_timeout = 0;
+  set local application_name = 'countersign backup'`;
 
 export function rowsOf(client: pg.ClientBase, { name, columns }: Table): AsyncIterable<Buffer> {
   return client.query(
