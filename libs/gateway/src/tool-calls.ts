@@ -119,10 +119,11 @@ export class ToolCalls {
   private async resultOf(caller: Caller, answer: Answer, isModern: boolean): Promise<string> {
     const resultJson = await this.answers.resultOf(caller.workspace, answer);
     const stamp = this.stamp(caller, answer.call);
-    const result = resultJson.includes('"_meta"')
-      ? withMeta(resultJson, stamp)
-      : joined(`"_meta":{${stamp}}`, resultJson);
-    return isModern ? joined(COMPLETE, result) : fitResultToOlder(result);
+    const fitted = isModern ? resultJson : fitResultToOlder(resultJson);
+    const kind = isModern ? `${COMPLETE},` : '';
+    return fitted.includes('"_meta"')
+      ? `{${kind}${withMeta(fitted, stamp).slice(1)}`
+      : joined(`${kind}"_meta":{${stamp}}`, fitted);
   }
 
   private stamp({ workspace }: Caller, { id, status, request }: Call): string {

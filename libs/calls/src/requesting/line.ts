@@ -9,8 +9,7 @@ export class Line {
   hungUp?: HangUp;
   /** Set only while traces are exported. */
   traceparent?: string;
-  /** Whoever is working on the request now. */
-  onHangUp?: (how: HangUp) => void;
+  private listener?: (how: HangUp) => void;
 
   constructor(readonly onProgress?: (progress: Progress) => void) {}
 
@@ -29,8 +28,13 @@ export class Line {
     return line;
   }
 
+  /** Tells whoever is working on the request now, in place of whoever was. */
+  onHangUp(listener: Line['listener']): void {
+    this.listener = listener;
+  }
+
   hangUp(how: HangUp): void {
     this.hungUp ??= how;
-    this.onHangUp?.(how);
+    this.listener?.(how);
   }
 }

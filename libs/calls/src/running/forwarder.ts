@@ -86,7 +86,7 @@ export class Forwarder {
     const place = this.running.add(running);
     let resultBytes = 0;
     try {
-      if (line) line.onHangUp = (how) => this.hangUp(running, how);
+      line?.onHangUp((how) => this.hangUp(running, how));
       if (line?.hungUp) this.hangUp(running, line.hungUp);
       const startedAt = performance.now();
       const outcome = await this.send(running);
@@ -95,7 +95,7 @@ export class Forwarder {
       if (outcome.kind === 'answered')
         this.vendors.results.hold((resultBytes = outcome.resultJson.length));
       const durationMs = Math.round(performance.now() - startedAt);
-      if (line) line.onHangUp = undefined;
+      line?.onHangUp(undefined);
       if (running.leaving) await running.leaving;
       if (outcome.kind !== 'answered') {
         const { connection } = call.request;
@@ -134,7 +134,7 @@ export class Forwarder {
       onProgress: line?.onProgress,
       traceparent: span?.traceparent,
     });
-    return span ? span.until(running.flight.outcome) : running.flight.outcome;
+    return await (span ? span.until(running.flight.outcome) : running.flight.outcome);
   }
 
   /** Whether a claim that stood at that moment cannot have been given up since. */

@@ -40,7 +40,7 @@ export class Follower {
     const deadline = performance.now() + seconds * 1000;
     let wake = (): void => undefined;
     const stopWatching = this.log.watch(callStream(id), () => wake());
-    if (line) line.onHangUp = () => wake();
+    line?.onHangUp(() => wake());
     try {
       for (;;) {
         // Armed before the read, so that a change during it is not slept through.

@@ -9,10 +9,10 @@ export abstract class ChannelSession extends Session {
 
   protected send(request: Request): void {
     this.waiting.set(request.id, request);
-    request.release = (abandoned) => {
+    request.onRelease((abandoned) => {
       this.waiting.delete(request.id);
       if (abandoned && request.mayHaveRun && this.open) this.tellCancelled(request);
-    };
+    });
     this.write(request);
   }
 

@@ -25,7 +25,6 @@ export class Request {
   /** True from the first byte sent, unless the vendor then shows that it did not run it. */
   mayHaveRun = false;
   settled = false;
-  /** Set by the transport, to free what it holds. `abandoned` asks it to stop the vendor too. */
   release?: (abandoned: boolean) => void;
   private resolve!: (message: Message) => void;
   private reject!: (failure: unknown) => void;
@@ -39,6 +38,14 @@ export class Request {
 
   get isHandshake(): boolean {
     return this.question.method === 'initialize' || this.question.method === 'server/discover';
+  }
+
+  /**
+   * For the transport, to free what it holds. `abandoned` asks it to stop the vendor too. A method,
+   * as V8 keeps a function that is assigned to a property, and all it holds, until a full collection.
+   */
+  onRelease(release: (abandoned: boolean) => void): void {
+    this.release = release;
   }
 
   /** The id doubles as the progress token. */

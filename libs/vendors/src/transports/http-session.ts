@@ -82,12 +82,12 @@ export class HttpSession extends Session {
   }
 
   private follow(request: Request, exchange: Exchange): void {
-    request.release = (abandoned) => {
+    request.onRelease((abandoned) => {
       if (!abandoned) return exchange.hangUpSoon();
       // In the stateless generation, hanging up is what cancels.
       if (!this.stateless && request.mayHaveRun) this.tellCancelled(request);
       exchange.hangUp();
-    };
+    });
     exchange.start();
   }
 

@@ -64,12 +64,12 @@ export class SseSession extends ChannelSession {
       },
     );
     const { release } = request;
-    request.release = (abandoned) => {
+    request.onRelease((abandoned) => {
       release?.(abandoned);
       this.posts.delete(post);
       if (request.mayHaveRun) post.hangUpSoon();
       else post.hangUp();
-    };
+    });
     this.posts.add(post);
     post.start();
   }
