@@ -9,7 +9,7 @@ import { ArchiveReader, backUp, restore } from '../../dist/libs/backup/src/index
 import { Database } from '../../dist/libs/database/src/index.js';
 import { dumpOf, Office, until } from '../audit/fixture.js';
 import { runCountersign, startCountersign } from '../support/countersign.js';
-import { createDatabase } from '../support/database.js';
+import { createDatabase, sql } from '../support/database.js';
 import { eventually } from '../support/eventually.js';
 import { startMockVendor, tool } from '../support/mock-vendor.js';
 
@@ -211,5 +211,11 @@ describe('restored into a server', () => {
   it('is stopped by after-restore, for those who restore with other tools', async () => {
     expect(await run(['after-restore'], settings)).toContain('Workspaces stopped: 2.');
     expect(await stops()).toBe(4);
+  });
+
+  it('is not backed up without its log, if that lives in EventStoreDB', async () => {
+    await sql(url, "update log_home set store = 'eventstore'");
+    await expect(run(['backup', inFolder('partial')], settings)).rejects.toThrow('EventStoreDB');
+    expect(fs.existsSync(inFolder('partial'))).toBe(false);
   });
 });

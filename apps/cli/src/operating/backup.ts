@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ArchiveReader, backUp, markRestored, restore, stopRestored } from '#backup';
 import type { Database } from '#database';
+import { homeOf } from '#event-log';
 import type { Settings } from '#runtime';
 import { withApplication } from '#server';
 import { readSettings } from '../server/settings.js';
@@ -10,16 +11,19 @@ import { cannotRead, saveFile, tell } from '../terminal/index.js';
 import { isSetUp } from './checks.js';
 import { hasDatabase, withDatabase } from './storage.js';
 
+const TWO_STORES =
+  '`backup` and `restore` do not cover a log in EventStoreDB. Use the tools of both databases, and after a restore run `countersign after-restore`. See docs/backup.md.';
+
 export async function backUpTo(file: string, { keys }: { keys: boolean }): Promise<void> {
   const settings = readSettings();
-  demandOneStore(settings);
   if (file === '-' && process.stdout.isTTY)
     throw new Error('A backup is not text. Name a file, or pipe it to a program.');
   const save = (backup: Readable): Promise<void> =>
     file === '-' ? pipeline(backup, process.stdout) : saveFile(backup, file);
-  const manifest = await withInstance(settings, (database) =>
-    backUp(database, settings, keys, save),
-  );
+  const manifest = await withInstance(settings, async (database) => {
+    if ((await homeOf(database))?.store === 'eventstore') throw new Error(TWO_STORES);
+    return backUp(database, settings, keys, save);
+  });
   tell(
     `Backed up as of ${manifest.takenAt}.`,
     manifest.keys['master.key']
@@ -30,7 +34,7 @@ export async function backUpTo(file: string, { keys }: { keys: boolean }): Promi
 
 export async function restoreFrom(file: string): Promise<void> {
   const settings = readSettings();
-  demandOneStore(settings);
+  if (settings.eventstoreUrl) throw new Error(TWO_STORES);
   const archive = new ArchiveReader(file === '-' ? process.stdin : createReadStream(file));
   const manifest = await archive.manifest().catch((error: NodeJS.ErrnoException) => {
     throw error.code ? cannotRead(file, error) : error;
@@ -75,11 +79,4 @@ async function withInstance<T>(
     if (!(await isSetUp(database))) throw empty;
     return work(database);
   });
-}
-
-function demandOneStore(_settings: Settings): void {
-  if (!process.env.COUNTERSIGN_EVENTSTORE_URL) return;
-  throw new Error(
-    'The log is in EventStoreDB, which `backup` and `restore` do not cover. Use the tools of both databases, and after a restore run `countersign after-restore`. See docs/backup.md.',
-  );
 }

@@ -9,7 +9,7 @@ const LOOPBACK = /^(127\.|localhost$|\[?::1\]?$)/;
 const REDIS_TIMEOUT_MS = 10_000;
 const OVERDUE_SECONDS = 60;
 /** About what one busy node opens. */
-const CONNECTIONS_TO_SPARE = 40;
+const CONNECTIONS_TO_SPARE = 30;
 
 export function checkSettings({ host, publicUrl }: Settings): Finding[] {
   traceProtocol(process.env);
