@@ -109,6 +109,34 @@ describe('a webhook', () => {
     ]);
   });
 
+  it("hears of a plan, a request for consent and a member's own lapsed sign-in", async () => {
+    const topics = ['plan.waiting', 'call.needs_consent', 'sign_in.lapsed'];
+    await addChannel({ topics, includeArguments: true });
+    const plan = await owner
+      .as(agent.key)
+      .post('/plans', { calls: [{ tool: 'shop__refund_order' }] });
+    await receiver.hears(1);
+
+    const auth = { type: 'bearer', token: 'her-own-token' };
+    const own = { slug: 'own', url: vendor.url, account: 'personal', guardrail: 'ask', auth };
+    const personal = await owner.connect(own, () => 'lookup');
+    const helper = await owner.publishAgent(personal, { waitSeconds: 0 });
+    const pass = owner.as((await owner.post(`/agents/${helper.id}/passes`)).token);
+    const { id } = await pass.post('/calls', { tool: 'own__look', arguments: { q: 'private' } });
+    await receiver.hears(2);
+    vendor.on('tools/call', (turn) => turn.status(401));
+    await owner.post(`/calls/${id}/consent`, { choice: 'once' });
+    await receiver.hears(3);
+
+    const member = { id: owner.id, name: 'Olive' };
+    expect(receiver.posts.map(({ body }) => [body.type, body.data.items])).toMatchObject([
+      ['plan.waiting', [{ plan: plan.id, url: `${node.url}/plans/${plan.id}` }]],
+      ['call.needs_consent', [{ call: id, member }]],
+      ['sign_in.lapsed', [{ connection: { id: personal.id }, member }]],
+    ]);
+    expect(receiver.posts[1].raw).not.toContain('private');
+  });
+
   it('is tried again under the same id, even after a crash', async () => {
     const { secret } = await addChannel();
     receiver.answer = (response) => response.writeHead(503).end(receiver.url);

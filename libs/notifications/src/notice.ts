@@ -3,7 +3,9 @@ import type { Reason } from '#policy';
 
 export const TOPICS = [
   'call.waiting',
+  'call.needs_consent',
   'call.outcome_unknown',
+  'plan.waiting',
   'tool.changed',
   'sign_in.lapsed',
 ] as const;
@@ -21,9 +23,12 @@ export interface Item {
   reason: string;
   reasonCode?: Reason;
   call?: string;
+  plan?: string;
   tool?: string;
   agent?: Named;
   connection?: Named;
+  /** The one who alone can deal with it. Their name, like arguments, is never stored. */
+  member?: { id: string; name?: string };
   expiresAt?: string;
   /** Read at each attempt and never stored, so that erasing a person reaches them too. */
   arguments?: RawJson;

@@ -14,6 +14,8 @@ type Channel = Schemas['ChannelView'];
 
 export const TOPICS: Record<Channel['topics'][number], string> = {
   'call.waiting': 'A call waits',
+  'call.needs_consent': "A call needs a member's consent",
+  'plan.waiting': 'A plan waits',
   'call.outcome_unknown': 'An outcome is unknown',
   'tool.changed': 'A tool has changed',
   'sign_in.lapsed': 'A sign-in has lapsed',

@@ -1,10 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { CallStore } from '#calls';
 import { Health } from '#connections';
-import { explain, REASONS, type CallStatus, type Workspace } from '#policy';
+import { Database } from '#database';
+import { explain, known, REASONS, type CallStatus, type Connection, type Workspace } from '#policy';
 import { Settings } from '#runtime';
 import type { Item, Topic } from '../notice.js';
 
+/** Review comes first among the waits, so this fits a call that needs none or has had it. */
+const CONSENT_ALONE = 'consent%';
+const PLAN_WAITS = 'The agent asks for several calls to be decided together.';
 const VANISHED =
   'The server no longer lists the tool. If it comes back, it must be confirmed again.';
 
@@ -23,12 +27,17 @@ export class Matters {
     private readonly settings: Settings,
     private readonly store: CallStore,
     private readonly health: Health,
+    private readonly database: Database,
   ) {}
 
   async open(workspace: Workspace, topic: Topic): Promise<OpenMatters> {
     switch (topic) {
       case 'call.waiting':
         return this.calls(workspace, 'waiting', '%review%');
+      case 'call.needs_consent':
+        return this.calls(workspace, 'waiting', CONSENT_ALONE);
+      case 'plan.waiting':
+        return this.plans(workspace);
       case 'call.outcome_unknown':
         return this.calls(workspace, 'outcome_unknown', '%');
       case 'tool.changed':
@@ -52,6 +61,11 @@ export class Matters {
           connection: named(call.request.connection, workspace.connections),
           reason: explain(workspace, call),
           reasonCode: call.reason,
+          ...(waitingFor === CONSENT_ALONE && {
+            member: { id: known(call.request.person).id },
+            reason: REASONS.needs_consent,
+            reasonCode: 'needs_consent' as const,
+          }),
           expiresAt: status === 'waiting' ? call.expiresAt?.toISOString() : undefined,
         }));
     };
@@ -59,6 +73,25 @@ export class Matters {
     const sql = `select id || '/' || extract(epoch from updated_at) as key from calls
       where status = '${status}' and workspace = $1 and waiting_for like $2`;
     return { sql, value: waitingFor, describe };
+  }
+
+  private plans(workspace: Workspace): OpenMatters {
+    const describe = async (ids: string[]): Promise<Item[]> => {
+      const plans = await this.database.query<{ id: string; agent: string; expiresAt: Date }>(
+        'select id, agent, expires_at as "expiresAt" from plans where id = any ($1) order by position',
+        ids,
+      );
+      return plans.map(({ id, agent, expiresAt }) => ({
+        url: `${this.settings.baseUrl}/plans/${id}`,
+        plan: id,
+        agent: named(agent, workspace.agents),
+        reason: PLAN_WAITS,
+        expiresAt: expiresAt.toISOString(),
+      }));
+    };
+    const sql = `select id::text as key from plans
+      where workspace = $1 and status = $2 and expires_at > now()`;
+    return { sql, value: 'waiting', describe };
   }
 
   private changedTools(workspace: Workspace): Map<string, Item> {
@@ -77,21 +110,23 @@ export class Matters {
 
   /** One that has never been listed has not lapsed: its owner is still setting it up. */
   private async lapsedSignIns(workspace: Workspace): Promise<Map<string, Item>> {
-    const used = [...workspace.connections.values()].filter(
-      ({ account, tools }) => account === 'shared' && tools.size > 0,
-    );
+    const used = [...workspace.connections.values()].filter(({ tools }) => tools.size > 0);
+    const accounts = used.flatMap(accountsOf);
     const [checked, refused] = await Promise.all([
       this.health.of(used.map(({ id }) => id)),
-      this.health.refusedAmong(used.map(({ accountId }) => accountId)),
+      this.health.refusedAmong(accounts.map(({ id }) => id)),
     ]);
     const why = { reason: REASONS.needs_sign_in, reasonCode: 'needs_sign_in' } as const;
     return new Map(
-      used
+      accounts
         .filter(
-          ({ id, accountId }) =>
-            refused.has(accountId) || checked.get(id)?.status === 'needs_sign_in',
+          ({ id, connection, member }) =>
+            refused.has(id) || (!member && checked.get(connection)?.status === 'needs_sign_in'),
         )
-        .map(({ id, accountId }) => [accountId, { ...this.about(workspace, id), ...why }]),
+        .map(({ id, connection, member }) => [
+          id,
+          { ...this.about(workspace, connection), member, ...why },
+        ]),
     );
   }
 
@@ -101,6 +136,18 @@ export class Matters {
       connection: named(id, connections),
     };
   }
+}
+
+function accountsOf({
+  id: connection,
+  account,
+  accountId,
+  people,
+}: Connection): { id: string; connection: string; member?: Item['member'] }[] {
+  if (account === 'shared') return [{ id: accountId, connection }];
+  return [...people].flatMap(([member, { accountId: id }]) =>
+    id ? { id, connection, member: { id: member } } : [],
+  );
 }
 
 function named(id: string, all: ReadonlyMap<string, { name: string }>): Item['agent'] {

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { CallStore, Payloads } from '#calls';
 import { RawJson } from '#json';
 import { inBackground, Routine, Upkeep } from '#runtime';
+import { People } from '#workspaces';
 import { Channels } from '../channels/channels.js';
 import { Destinations } from '../channels/destinations.js';
 import { Outbox, type Delivery } from '../deliveries/outbox.js';
@@ -29,6 +30,7 @@ export class Sender {
     private readonly carrier: Carrier,
     private readonly calls: CallStore,
     private readonly payloads: Payloads,
+    private readonly people: People,
     upkeep: Upkeep,
   ) {
     const routine = new Routine('send notices', TICK_MS, () => this.startDue());
@@ -74,9 +76,23 @@ export class Sender {
     if (!channel) return { problem: 'The channel has been removed.', isFinal: true };
     if (!channel.enabled && topic !== 'test')
       return { problem: 'The channel is switched off.', isFinal: true };
-    const items = channel.includeArguments ? await this.withArguments(delivery) : delivery.items;
+    // A call that needs only its own person's consent is not for reviewers to read.
+    const showsArguments = channel.includeArguments && topic !== 'call.needs_consent';
+    const items = await this.withNames(
+      workspace,
+      showsArguments ? await this.withArguments(delivery) : delivery.items,
+    );
     const destination = await this.destinations.of(workspace, channel);
     return this.carrier.carry(channel.kind, destination, { ...delivery, items });
+  }
+
+  private async withNames(workspace: string, items: Item[]): Promise<Item[]> {
+    const ids = items.flatMap(({ member }) => member?.id ?? []);
+    const details = await this.people.detailsOf(workspace, ids);
+    return items.map(({ member, ...item }) => ({
+      ...item,
+      member: member && { id: member.id, name: details.get(member.id)?.name },
+    }));
   }
 
   private async withArguments({ workspace, items }: Delivery): Promise<Item[]> {

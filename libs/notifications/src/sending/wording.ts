@@ -6,6 +6,8 @@ const MAX_LINE_LENGTH = 500;
 
 const HEADLINES: Record<Notice['topic'], [one: string, many: string]> = {
   'call.waiting': ['A call waits for review', 'calls wait for review'],
+  'call.needs_consent': ["A call waits for a member's consent", "calls wait for members' consent"],
+  'plan.waiting': ['A plan waits for a decision', 'plans wait for a decision'],
   'call.outcome_unknown': ["A call's outcome is unknown", 'calls have an unknown outcome'],
   'tool.changed': ['A confirmed tool has changed', 'confirmed tools have changed'],
   'sign_in.lapsed': ['A connection needs a new sign-in', 'connections need a new sign-in'],
@@ -19,12 +21,13 @@ function headlineOf({ topic, count }: Notice): string {
 }
 
 /** What others wrote stays on one line, behind a label of ours. */
-function linesOf({ tool, agent, connection, reason, arguments: given }: Item): string[] {
+function linesOf({ tool, agent, connection, member, reason, arguments: given }: Item): string[] {
   const json = given?.text.replace(/\s*[\r\n]\s*/g, ' ');
   const fields = {
     Tool: tool,
     Agent: agent?.name,
     Connection: connection?.name,
+    Member: member?.name,
     Why: reason,
     Arguments: json,
   };
