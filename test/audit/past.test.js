@@ -124,6 +124,33 @@ describe('the past', () => {
 });
 
 describe('a timeline', () => {
+  it('tells settings in plain words, and people, rules and stops without their ids', async () => {
+    const { owner, slug, agent, connection, now } = await story();
+    const member = await owner.invite('member');
+    const { position } = await now();
+    await owner.patch(`/agents/${agent.id}`, {
+      waitSeconds: 9,
+      toolSearch: true,
+      owners: [member.id],
+    });
+    await owner.patch(`/connections/${connection.id}`, { guardrail: 'ask', grantableBy: 'admins' });
+    await owner.delete(
+      `/rules/${(await owner.post('/rules', { tool: `${slug}__*`, effect: 'deny' })).id}`,
+    );
+    await owner.delete(
+      `/stops/${(await owner.post('/stops', { agent: agent.id, reason: 'x' })).id}`,
+    );
+    const { items } = await owner.get(`/audit/timeline?after=${position}`);
+    expect(items.map(({ sentence }) => sentence.replaceAll(slug, 's'))).toEqual([
+      'Olive changed agent "Helper": requests stay open for 9 seconds, tool search is on and it is owned by member.',
+      'Olive changed connection "Shop": only admins may grant it and members are asked before a call is made for them.',
+      'Olive added a rule for every agent: deny "s__*".',
+      'Olive removed the deny rule on "s__*".',
+      'Olive stopped the calls of agent "Helper".',
+      'Olive lifted the stop on agent "Helper".',
+    ]);
+  });
+
   it('holds what concerns one tool, agent, connection or person', async () => {
     const { owner, slug, agent, connection, call, pass, now } = await story();
     const other = await office.shop({ owner });
@@ -160,6 +187,13 @@ describe('a timeline', () => {
     expect(
       (await timeline(`agent=${agent.id}&from=${from}`)).map(({ sentence }) => sentence),
     ).toEqual([expect.stringContaining(`Agent "Helper" called ${slug}__refund for Vera.`)]);
+    await until(owner, held, 'succeeded');
+    const [{ at, afterwards }] = await timeline(`agent=${agent.id}&from=${from}`);
+    expect(afterwards.map(({ sentence }) => sentence)).toEqual([
+      'approver approved the call as approver.',
+      'Countersign recorded the outcome: succeeded.',
+    ]);
+    expect((await timeline(`agent=${agent.id}&to=${at}`)).at(-1).afterwards).toEqual([]);
     expect(await office.owner.list(`/audit/timeline?agent=${agent.id}`)).toEqual([]);
   });
 });
@@ -246,9 +280,7 @@ describe('an explanation', () => {
     await owner.post(`/plans/${plan.id}/approve`);
     const { steps } = await until(owner, await call('refund', { amount: 5 }), 'succeeded');
     expect(told(steps)).toContain('plan: Olive approved the plan.');
-    expect(told(steps)).toContain(
-      `approval: Countersign drew on plan ${plan.id}, which Olive had approved.`,
-    );
+    expect(told(steps)).toContain('approval: Countersign drew on a plan that Olive had approved.');
     expect(await office.verify(await office.export('', owner))).toMatchObject({
       code: 0,
       callsStarted: 1,

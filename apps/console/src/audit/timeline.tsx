@@ -13,7 +13,7 @@ import { Plain } from '../ui/plain.js';
 import { Loaded, Nothing } from '../ui/states.js';
 import { isoOf } from './moments.js';
 
-type Told = Schemas['ToldEventView'];
+type Told = Schemas['TimelineEventView'];
 
 const subjects = (kind: string, names: Options = {}): Options =>
   Object.fromEntries(
@@ -90,7 +90,7 @@ export function Timeline(): ReactNode {
 }
 
 function Row({
-  event: { stream, at, sentence },
+  event: { stream, at, sentence, afterwards },
   onOpen,
 }: {
   event: Told;
@@ -99,8 +99,15 @@ function Row({
   const [, call] = /^call-(.+)/.exec(stream) ?? [];
   const words = (
     <>
-      <span className="grow prose">
-        <Plain>{sentence}</Plain>
+      <span className="lines prose">
+        <span>
+          <Plain>{sentence}</Plain>
+        </span>
+        {afterwards.map((turn) => (
+          <span key={turn.position} className="muted">
+            <Plain>{turn.sentence}</Plain>
+          </span>
+        ))}
       </span>
       <time className="muted small number" dateTime={at}>
         {dateAndTime(at)}

@@ -2,8 +2,7 @@ import { Controller, Param, Query } from '@nestjs/common';
 import { QueryBus } from '@nestjs/cqrs';
 import { By, PageInput, PageOf, Route, type MemberPrincipal, type Page } from '#api';
 import { ExplainCall, ExplanationView } from '../explain/explain-call.js';
-import { ToldEventView } from '../telling/teller.js';
-import { GetTimeline, TimelineInput } from '../timeline/get-timeline.js';
+import { GetTimeline, TimelineEventView, TimelineInput } from '../timeline/get-timeline.js';
 import { ListEvents } from './list-events.js';
 import { EventView } from './views.js';
 
@@ -19,9 +18,12 @@ export class EventsController {
   }
 
   @Route('GET', 'audit/timeline', 'Tell what happened to a tool, agent, connection or person', {
-    returns: PageOf(ToldEventView),
+    returns: PageOf(TimelineEventView),
   })
-  timeline(@By() by: MemberPrincipal, @Query() input: TimelineInput): Promise<Page<ToldEventView>> {
+  timeline(
+    @By() by: MemberPrincipal,
+    @Query() input: TimelineInput,
+  ): Promise<Page<TimelineEventView>> {
     return this.queries.execute(new GetTimeline(by, input));
   }
 

@@ -17,7 +17,7 @@ export const CALL_WORDING: Wording<CallEvent> = {
     }. ${because(decision, n)}`,
   CallApproved: ({ by, role, plan }, n) =>
     plan
-      ? `drew on plan ${plan}, which ${n.someone(by)} had approved`
+      ? `drew on a plan that ${n.someone(by)} had approved`
       : `approved the call${role ? ` as ${role}` : ''}`,
   CallConsented: () => 'consented to the call',
   CodeRejected: () => 'passed on a wrong code',

@@ -45,8 +45,11 @@ export class Names {
 
   rule(id: string): string {
     const origin = this.origins.get(id);
-    const name = origin?.type === 'RuleAdded' ? origin.data.name : undefined;
-    return `rule ${name === undefined ? id : JSON.stringify(name)}`;
+    if (origin?.type !== 'RuleAdded') return `rule ${id}`;
+    const { name, effect, tool } = origin.data;
+    return name === undefined
+      ? `${effect} rule on ${JSON.stringify(tool)}`
+      : `rule ${JSON.stringify(name)}`;
   }
 
   originOf(ruleOrStop: string): PolicyRecord | undefined {

@@ -1,5 +1,6 @@
 import type { GrantOptions, Limit, PolicyEvent, ToolNames } from '#policy';
 import type { Names } from './names.js';
+import { settingsOf } from './settings-wording.js';
 import { clauses, counted, listed, quoted, type Wording } from './wording.js';
 
 const CREDENTIALS: Record<string, string> = {
@@ -8,6 +9,15 @@ const CREDENTIALS: Record<string, string> = {
   setting: 'the token in COUNTERSIGN_OWNER_TOKEN',
   invitation: 'an invitation',
   key: 'a key',
+};
+
+const SIGN_INS: Record<string, string> = {
+  none: 'no credential',
+  bearer: 'a bearer token',
+  header: 'a key in a header',
+  query: 'a key in the address',
+  basic: 'a username and password',
+  oauth: 'OAuth',
 };
 
 export const POLICY_WORDING: Wording<PolicyEvent> = {
@@ -26,11 +36,11 @@ export const POLICY_WORDING: Wording<PolicyEvent> = {
   CredentialRevoked: ({ holder }, n) => `revoked a credential of ${n.someone(holder)}`,
 
   ConnectionCreated: ({ connection, account, guardrail }, n) =>
-    `made ${n.connection(connection)} with a ${account} account and the guardrail ${guardrail}`,
+    `made ${n.connection(connection)} with a ${account} account, where ${settingsOf({ guardrail }, n)}`,
   ConnectionChanged: ({ connection, ...settings }, n) =>
-    `set ${changed(settings)} on ${n.connection(connection)}`,
+    `changed ${n.connection(connection)}: ${settingsOf(settings, n)}`,
   ConnectionSignInChanged: ({ connection, authType }, n) =>
-    `gave ${n.connection(connection)} a new sign-in of type ${authType}`,
+    `gave ${n.connection(connection)} a new sign-in, with ${SIGN_INS[authType]}`,
   ConnectionRemoved: ({ connection }, n) => `removed ${n.connection(connection)}`,
   ToolsListed: ({ connection, found, vanished }, n) =>
     `listed the tools of ${n.connection(connection)}: ${
@@ -47,14 +57,18 @@ export const POLICY_WORDING: Wording<PolicyEvent> = {
     `switched ${clauses(off.length > 0 && `${quoted(off)} off`, on.length > 0 && `${quoted(on)} on`)} at ${n.connection(connection)}`,
   DescriptionPinned: ({ connection, tool, description }, n) =>
     `${description === null ? 'unpinned' : 'pinned'} the description of ${quoted([tool])} on ${n.connection(connection)}`,
-  PersonalChoicesMade: ({ connection, member, accountId, ...choices }, n) =>
-    `set ${changed({ ...choices, ...(accountId && { signIn: 'their own' }) })} for ${n.someone(member)} on ${n.connection(connection)}`,
+  PersonalChoicesMade: ({ connection, member, accountId, guardrail, allowsLookups }, n) =>
+    `set ${n.connection(connection)} for ${n.someone(member)}: ${clauses(
+      accountId && 'they have a new sign-in of their own',
+      guardrail && `they are ${guardrail === 'ask' ? '' : 'not '}asked before a call`,
+      allowsLookups !== undefined && `lookups ${allowsLookups ? 'need no' : 'need their'} consent`,
+    )}`,
   PersonDisconnected: ({ connection, member }, n) =>
     `disconnected ${n.someone(member)} from ${n.connection(connection)}`,
 
   AgentCreated: ({ agent, mode, hold }, n) => `created ${n.agent(agent)} in ${modeOf(mode, hold)}`,
   AgentChanged: ({ agent, mode, hold, name, waitSeconds, toolSearch, owners, users }, n) =>
-    `set ${n.agent(agent)} to ${clauses((mode ?? hold) && modeOf(mode ?? 'custom', hold), changed({ name, waitSeconds, toolSearch, owners, users }) || false)}`,
+    `${(mode ?? hold) ? `set ${n.agent(agent)} to ${modeOf(mode ?? 'custom', hold)}` : `changed ${n.agent(agent)}`}${afterColon(settingsOf({ name, waitSeconds, toolSearch, owners, users }, n))}`,
   AgentRemoved: ({ agent }, n) => `removed ${n.agent(agent)}`,
   ToolsGranted: (data, n) =>
     `granted ${toolsOf(data, n)} to ${n.agent(data.agent)}${optionsOf(data.options)}`,
@@ -62,9 +76,9 @@ export const POLICY_WORDING: Wording<PolicyEvent> = {
   AgentPublished: ({ agent, version, withDraft }, n) =>
     `published version ${version} of ${n.agent(agent)}${withDraft ? '' : ', without its draft'}`,
 
-  RuleAdded: ({ rule, agent, effect, tool, when, limit, approvals, role }, n) =>
+  RuleAdded: ({ rule, name, agent, effect, tool, when, limit, approvals, role }, n) =>
     [
-      `added ${n.rule(rule)} for ${agent ? n.agent(agent) : 'every agent'}: ${effect} ${quoted([tool])}`,
+      `added ${name === undefined ? 'a rule' : n.rule(rule)} for ${agent ? n.agent(agent) : 'every agent'}: ${effect} ${quoted([tool])}`,
       when && `when ${when}`,
       limit && `beyond ${limitOf(limit)}`,
       (approvals ?? role) && `for ${counted(approvals ?? 1, 'approval')}`,
@@ -72,18 +86,23 @@ export const POLICY_WORDING: Wording<PolicyEvent> = {
     ]
       .filter(Boolean)
       .join(' '),
-  RuleRemoved: ({ rule }, n) => `removed ${n.rule(rule)}`,
-  CallsStopped: ({ agent, connection }, n) =>
-    `stopped the calls of ${agent ? n.agent(agent) : connection ? n.connection(connection) : 'the whole workspace'}`,
-  StopLifted: ({ stop }) => `lifted the stop ${stop}`,
+  RuleRemoved: ({ rule }, n) => `removed the ${n.rule(rule)}`,
+  CallsStopped: (scope, n) => `stopped the calls of ${scopeOf(scope, n)}`,
+  StopLifted: ({ stop }, n) => {
+    const origin = n.originOf(stop);
+    return origin?.type === 'CallsStopped'
+      ? `lifted the stop on ${scopeOf(origin.data, n)}`
+      : 'lifted a stop';
+  },
 };
 
-function changed(settings: object): string {
-  return clauses(
-    ...Object.entries(settings).map(
-      ([key, value]) => value !== undefined && `${key} ${JSON.stringify(value)}`,
-    ),
-  );
+function afterColon(words: string): string {
+  return words && `: ${words}`;
+}
+
+function scopeOf({ agent, connection }: { agent?: string; connection?: string }, n: Names): string {
+  if (agent) return n.agent(agent);
+  return connection ? n.connection(connection) : 'the whole workspace';
 }
 
 function modeOf(mode: string, hold?: string[]): string {

@@ -12,7 +12,7 @@ import { clauses, counted, type Wording } from './wording.js';
 type OtherEvent =
   | Event<'WorkspaceRegistered' | 'SessionStarted' | 'SessionEnded'>
   | Event<'CodeIssued' | 'CodeNotMailed', { call: string }>
-  | Event<'ChannelAdded' | 'ChannelChanged' | 'ChannelRemoved', { channel: string }>
+  | Event<'ChannelAdded' | 'ChannelChanged' | 'ChannelRemoved', { name?: string }>
   | PlanEvent
   | UsageEvent
   | PassIssued
@@ -25,9 +25,9 @@ const OTHER_WORDING: Wording<OtherEvent> = {
   SessionEnded: () => 'signed out of the console',
   CodeIssued: ({ call }) => `had a code mailed for call ${call}`,
   CodeNotMailed: ({ call }) => `could not have the code for call ${call} mailed`,
-  ChannelAdded: ({ channel }) => `added channel ${channel} for notices`,
-  ChannelChanged: ({ channel }) => `changed channel ${channel}`,
-  ChannelRemoved: ({ channel }) => `removed channel ${channel}`,
+  ChannelAdded: ({ name }) => `added the channel ${JSON.stringify(name)} for notices`,
+  ChannelChanged: () => 'changed a channel for notices',
+  ChannelRemoved: () => 'removed a channel for notices',
   PlanSubmitted: ({ steps }) => `submitted a plan of ${counted(steps.length, 'call')}`,
   PlanApproved: () => 'approved the plan',
   PlanConsented: () => 'consented to the plan',

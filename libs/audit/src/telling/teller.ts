@@ -38,7 +38,14 @@ export class Teller {
 export function peopleIn({ actor, data }: Recorded): string[] {
   const { member, holder, by, person } = data as Partial<Record<string, string | { id: string }>>;
   const acting = actor.startsWith('member:') ? actor.slice('member:'.length) : undefined;
-  return [acting, member, holder, by, person].flatMap((one) =>
-    typeof one === 'object' ? one.id : (one ?? []),
-  );
+  const { owners = [], users = [] } = data as { owners?: string[]; users?: string[] | 'everyone' };
+  return [
+    acting,
+    member,
+    holder,
+    by,
+    person,
+    ...owners,
+    ...(users === 'everyone' ? [] : users),
+  ].flatMap((one) => (typeof one === 'object' ? one.id : (one ?? [])));
 }

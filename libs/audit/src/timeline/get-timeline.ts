@@ -1,6 +1,7 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import {
   Flag,
+  Nested,
   OneOf,
   pageFrom,
   PageInput,
@@ -12,13 +13,13 @@ import {
 import { CallList } from '#calls';
 import { Database } from '#database';
 import { EventLog, type Recorded } from '#event-log';
-import { Refusal } from '#policy';
+import { Refusal, type CallEvent } from '#policy';
 import { isId } from '#runtime';
 import { People, Policies } from '#workspaces';
 import { demandOf } from '../auditors.js';
 import { PolicyHistory } from '../past/policy-history.js';
 import { Checkpoints } from '../sealing/checkpoints.js';
-import { Teller, type ToldEventView } from '../telling/teller.js';
+import { Teller, ToldEventView } from '../telling/teller.js';
 import { FROM, isWithin, rangeIn, TO, type TimeRange } from '../time-range.js';
 import { Acts } from './acts.js';
 import { policyAbout, SUBJECT_KINDS, type Subject } from './subjects.js';
@@ -43,7 +44,27 @@ export class TimelineInput extends PageInput {
   order?: 'oldest' | 'newest';
 }
 
-export class GetTimeline extends Query<Page<ToldEventView>> {
+export class TimelineEventView extends ToldEventView {
+  @Nested("With a call's request: its decisions and its outcome, up to `to`.", ToldEventView, {
+    list: true,
+  })
+  afterwards!: ToldEventView[];
+}
+
+/** What a reader wants to know of a call, without the steps of its sending. */
+const TURNS = new Set<string>([
+  'CallApproved',
+  'CallConsented',
+  'CodeAccepted',
+  'CallHeldAgain',
+  'CallDenied',
+  'CallExpired',
+  'CallCancelled',
+  'CallFinished',
+  'CallResolved',
+] satisfies CallEvent['type'][]);
+
+export class GetTimeline extends Query<Page<TimelineEventView>> {
   constructor(
     readonly by: MemberPrincipal,
     readonly input: TimelineInput,
@@ -74,7 +95,7 @@ export class GetTimelineHandler {
     private readonly teller: Teller,
   ) {}
 
-  async execute({ by, input }: GetTimeline): Promise<Page<ToldEventView>> {
+  async execute({ by, input }: GetTimeline): Promise<Page<TimelineEventView>> {
     demandOf(this.policies, by, 'audit.read');
     const { workspace } = by;
     const subject = await this.subjectIn(workspace, input);
@@ -91,7 +112,19 @@ export class GetTimelineHandler {
     const events = [...nearest, ...others].sort((a, b) => a.position - b.position);
     if (isFalling) events.reverse();
     const { items, next } = pageFrom(events, input.limit, ({ position }) => position);
-    return { items: await this.teller.tell(workspace, history, items), next };
+    const later = await this.turnsOf(items, window);
+    const told = await this.teller.tell(workspace, history, [...items, ...later]);
+    const turns = told.splice(items.length);
+    const afterwardsOf = ({ type, stream }: ToldEventView): ToldEventView[] =>
+      type === 'CallRequested' ? turns.filter((turn) => turn.stream === stream) : [];
+    return { items: told.map((one) => ({ ...one, afterwards: afterwardsOf(one) })), next };
+  }
+
+  private async turnsOf(events: Recorded[], range: TimeRange): Promise<Recorded[]> {
+    const calls = events.filter(({ type }) => type === 'CallRequested');
+    if (calls.length === 0) return [];
+    const all = await this.log.readStreams(calls.map(({ stream }) => stream));
+    return all.filter(({ type, at }) => TURNS.has(type) && isWithin(range, at));
   }
 
   private async subjectIn(workspace: string, input: TimelineInput): Promise<Subject | undefined> {

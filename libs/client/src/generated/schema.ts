@@ -1832,7 +1832,7 @@ export interface components {
       name?: string;
       /** @description The id of a service account. The default is you. */
       member?: string;
-      /** @description How long it lasts. The default is until it is revoked. */
+      /** @description How long it lasts. The default is until it is revoked. It never outlasts the expiry of the token that makes it. */
       expiresInSeconds?: number;
     };
     NewTokenView: {
@@ -3584,9 +3584,36 @@ export interface components {
       /** @description Who did what, in plain words. */
       sentence: string;
     };
-    ToldEventPage: {
+    TimelineEventView: {
+      /** @description Its place in the log. Positions grow, with gaps. */
+      position: number;
+      /** @description The stream that it belongs to. */
+      stream: string;
+      /** @description Its place in the stream, from 1. */
+      version: number;
+      /** @description What happened. */
+      type: string;
+      /** @description The version of the shape of `data`. */
+      schemaVersion: number;
+      /**
+       * Format: date-time
+       * @description When it was recorded.
+       */
+      at: string;
+      /** @description `member:<id>`, `agent:<id>`, `operator` or `system`. */
+      actor: string;
+      /** @description The fields of its type. */
+      data: unknown;
+      /** @description The actor's name, or their id if they have been erased. */
+      actorName: string;
+      /** @description Who did what, in plain words. */
+      sentence: string;
+      /** @description With a call's request: its decisions and its outcome, up to `to`. */
+      afterwards: components['schemas']['ToldEventView'][];
+    };
+    TimelineEventPage: {
       /** @description The items. */
-      items: components['schemas']['ToldEventView'][];
+      items: components['schemas']['TimelineEventView'][];
       /** @description Gives the next page as `after`. Null at the end. */
       next: string | null;
     };
@@ -3844,7 +3871,14 @@ export interface components {
       /** @description For `email`: the mailbox. It is never shown again. */
       to?: string;
       /** @description What it tells of. The default is everything. */
-      topics?: ('call.waiting' | 'call.outcome_unknown' | 'tool.changed' | 'sign_in.lapsed')[];
+      topics?: (
+        | 'call.waiting'
+        | 'call.needs_consent'
+        | 'call.outcome_unknown'
+        | 'plan.waiting'
+        | 'tool.changed'
+        | 'sign_in.lapsed'
+      )[];
       /** @description Whether notices carry a call's arguments. The default is no. */
       includeArguments?: boolean;
       /** @description The default is on. */
@@ -3868,7 +3902,14 @@ export interface components {
        */
       kind: 'webhook' | 'slack' | 'email';
       /** @description What it tells of. */
-      topics: ('call.waiting' | 'call.outcome_unknown' | 'tool.changed' | 'sign_in.lapsed')[];
+      topics: (
+        | 'call.waiting'
+        | 'call.needs_consent'
+        | 'call.outcome_unknown'
+        | 'plan.waiting'
+        | 'tool.changed'
+        | 'sign_in.lapsed'
+      )[];
       /** @description Whether notices carry a call's arguments. */
       includeArguments: boolean;
       /** @description Whether it is switched on. */
@@ -3893,7 +3934,14 @@ export interface components {
       /** @description For `email`: the mailbox. It is never shown again. */
       to?: string;
       /** @description What it tells of. The default is everything. */
-      topics?: ('call.waiting' | 'call.outcome_unknown' | 'tool.changed' | 'sign_in.lapsed')[];
+      topics?: (
+        | 'call.waiting'
+        | 'call.needs_consent'
+        | 'call.outcome_unknown'
+        | 'plan.waiting'
+        | 'tool.changed'
+        | 'sign_in.lapsed'
+      )[];
       /** @description Whether notices carry a call's arguments. The default is no. */
       includeArguments?: boolean;
       /** @description The default is on. */
@@ -3923,7 +3971,14 @@ export interface components {
        * @description What it tells of.
        * @enum {string}
        */
-      topic: 'call.waiting' | 'call.outcome_unknown' | 'tool.changed' | 'sign_in.lapsed' | 'test';
+      topic:
+        | 'call.waiting'
+        | 'call.needs_consent'
+        | 'call.outcome_unknown'
+        | 'plan.waiting'
+        | 'tool.changed'
+        | 'sign_in.lapsed'
+        | 'test';
       /** @description How many calls, tools or connections it tells of. */
       count: number;
       /** @description Those that it names, as a webhook lists them, without arguments. */
@@ -5269,6 +5324,8 @@ export interface operations {
         available?: boolean;
         /** @description Only the tool of this name. */
         name?: string;
+        /** @description Only the tool that agents know by this name. */
+        agentName?: string;
       };
       header?: never;
       path: {
@@ -7283,7 +7340,7 @@ export interface operations {
           [name: string]: unknown;
         };
         content: {
-          'application/json': components['schemas']['ToldEventPage'];
+          'application/json': components['schemas']['TimelineEventPage'];
         };
       };
       /** @description A refusal */

@@ -22,6 +22,7 @@ export class ToolsInput extends PageInput {
   @Flag('Only tools that an agent has, or with false that none has.', filter) granted?: boolean;
   @Flag('Only usable tools, or with false those set aside or missing.', filter) available?: boolean;
   @Text('Only the tool of this name.', filter) name?: string;
+  @Text('Only the tool that agents know by this name.', filter) agentName?: string;
 }
 
 export class ReadTools extends Query<Page<ToolView>> {
@@ -50,6 +51,7 @@ export class ReadToolsHandler {
     let wanted = entriesOf(connection).filter(
       ({ name, tool }) =>
         fits(input.name, name) &&
+        fits(input.agentName, tool?.agentName) &&
         fits(input.available, tool?.listed ?? false) &&
         fits(input.state, tool && stateOf(tool)),
     );
