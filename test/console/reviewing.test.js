@@ -11,7 +11,9 @@ inBrowser('reviewing calls', () => {
   beforeAll(async () => {
     [mail, vendor] = await Promise.all([
       startMailServer(),
-      startMockVendor({ tools: [tool('get_order'), tool('refund')] }),
+      startMockVendor({
+        tools: [tool('get_order'), tool('refund', { description: 'Pays it back.' })],
+      }),
     ]);
     node = await startCountersign({ SMTP_URL: mail.url });
     ({ owner } = node);
@@ -39,7 +41,7 @@ inBrowser('reviewing calls', () => {
     await page.sees('Nothing is waiting');
     const id = await refund({ order: 'by-phone' });
     await page.getByRole('link', { name: 'shop__refund' }).tap();
-    await page.sees('by-phone');
+    for (const text of ['by-phone', 'Closes or deletes', 'Pays it back.']) await page.sees(text);
     const approve = page.getByRole('button', { name: 'Approve' });
     const { x, width, height } = await approve.boundingBox();
     expect([x >= 0, x + width <= PHONE.width, height >= 44]).toEqual([true, true, true]);
@@ -138,6 +140,21 @@ inBrowser('reviewing calls', () => {
     await page.press('Show as JSON');
     expect(await shown()).toBe(expected);
     expect(vendor.calls[0].text).toContain(given);
+  });
+
+  it('counts a waiting plan, takes it back once approved, and shows what became of a call', async () => {
+    const step = (order) => ({ tool: 'shop__refund', arguments: { order } });
+    const plan = await owner.as(agent.key).post('/plans', { calls: [step('made'), step('left')] });
+    const page = await open(owner, `/plans/${plan.id}`);
+    await page.getByRole('link', { name: /^Operations\s*1$/ }).waitFor();
+    await page.press('Approve the plan');
+    await page.sees('Take back the plan');
+    await becomes(await refund({ order: 'made' }), 'succeeded');
+    await page.press('Take back the plan');
+    await page.sees('Took back the plan.');
+    expect(await statusOf(await refund({ order: 'left' }))).toBe('waiting');
+    await page.follow('Audit');
+    await page.getByRole('link', { name: /drew on a plan.*outcome: succeeded/ }).waitFor();
   });
 
   it('offers an auditor no decision', async () => {

@@ -104,6 +104,15 @@ inBrowser('forms', () => {
     const key = await page.getByRole('group', { name: 'The new key' }).innerText();
     await page.sees(`Bearer ${key.trim()}`);
     expect((await owner.as(key.trim()).request('GET', '/calls')).status).toBe(200);
+
+    await page.goto(`/agents/${id}?tab=settings`);
+    await page.getByLabel('Tool search').check();
+    await page.press('Save');
+    await page.sees('Saved.');
+    await page.follow('Agents');
+    await page.press('Republish agents');
+    await submit(page, 'Republish');
+    expect(await owner.get(`/agents/${id}`)).toMatchObject({ toolSearch: true, version: 2 });
   });
 
   it('defines a role, gives it to a member, issues a token and adds a channel', async () => {

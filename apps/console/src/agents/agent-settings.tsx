@@ -8,7 +8,7 @@ import { Plain } from '../ui/plain.js';
 import { Loaded } from '../ui/states.js';
 
 export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
-  const { id, name, kind, waitSeconds, owners, users } = agent;
+  const { id, name, kind, waitSeconds, toolSearch, owners, users } = agent;
   const navigate = useNavigate();
   const members = useAll('memberNames', {});
   const [isForEveryone, setForEveryone] = useState(users === 'everyone');
@@ -17,7 +17,11 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
       owners: values.list('owners'),
       users: isForEveryone ? ('everyone' as const) : values.list('users'),
     };
-    const body = { name: values.text('name'), waitSeconds: values.number('wait') };
+    const body = {
+      name: values.text('name'),
+      waitSeconds: values.number('wait'),
+      toolSearch: values.flag('search'),
+    };
     return api.changeAgent({ id, body: kind === 'agent' ? { ...body, ...people } : body });
   };
   const choices = (field: string, chosen: string[]): ReactNode => (
@@ -48,6 +52,12 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
               max={55}
               defaultValue={waitSeconds}
               required
+            />
+            <Choice
+              name="search"
+              label="Tool search"
+              hint="The model searches for tools in place of reading the whole list. It suits an agent with many."
+              defaultChecked={toolSearch}
             />
             {kind === 'agent' && (
               <>

@@ -12,11 +12,20 @@ import { Page, Tabs } from '../ui/page.js';
 import { Plain } from '../ui/plain.js';
 import { Badge, Empty, Loaded } from '../ui/states.js';
 import { MODES } from './modes.js';
+import { Republish } from './republish.js';
 
 export function AgentsPage(): ReactNode {
   const me = useMe();
   return (
-    <Page title="Agents" actions={me.can('agents.create') && <NewAgent />}>
+    <Page
+      title="Agents"
+      actions={
+        <>
+          {me.can('agents.manage') && <Republish />}
+          {me.can('agents.create') && <NewAgent />}
+        </>
+      }
+    >
       <Tabs
         tabs={[
           { id: 'agents', label: 'Agents', view: <AgentList /> },

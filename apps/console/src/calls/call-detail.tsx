@@ -15,6 +15,7 @@ import { Time } from '../ui/time.js';
 import { Decisions } from './decisions.js';
 import { Result } from './result.js';
 import { CallStatus } from './status.js';
+import { useToolFacts } from './tool-facts.js';
 
 const WAITS = { review: 'a reviewer', consent: "the person's consent", code: "the person's code" };
 
@@ -93,6 +94,7 @@ export function Person({ call }: { call: Call }): ReactNode {
 
 function CallFacts({ call }: { call: Call }): ReactNode {
   const { agent, connection, source, approvers = [], approvalsNeeded = 0, waitingFor } = call;
+  const tool = useToolFacts(call);
   const applied = new Set(
     call.rules?.filter(({ found }) => found !== 'within').map(({ rule }) => rule),
   );
@@ -121,6 +123,7 @@ function CallFacts({ call }: { call: Call }): ReactNode {
             <Plain>{source}</Plain>
           </Link>
         ),
+        ...tool,
         Asked: <Time at={call.requestedAt} />,
         'Waits for': new Intl.ListFormat('en').format(waits),
         Approvers: waitingFor.includes('review') && roles?.join(', '),

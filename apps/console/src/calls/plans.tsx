@@ -120,6 +120,18 @@ function PlanDetail({ plan }: { plan: Plan }): ReactNode {
           {given !== undefined && <JsonView value={given} />}
         </Section>
       ))}
+      {status === 'approved' && (me.can('calls.review') || person === me.id) && (
+        <div className="decision stack">
+          <p className="muted">
+            Taking it back ends the approval of every call that the agent has not made yet.
+          </p>
+          <div className="row">
+            <ActionButton look="danger" run={() => api.denyPlan({ id })} done="Took back the plan.">
+              Take back the plan
+            </ActionButton>
+          </div>
+        </div>
+      )}
       {decides && (
         <div className="decision stack">
           <p className="muted">

@@ -2,9 +2,10 @@ import { Link } from '@tanstack/react-router';
 import { CircleCheck, Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useMe } from '../api/me.js';
-import { LIVE_MS, useAll } from '../api/queries.js';
+import { useAll } from '../api/queries.js';
 import { CallList } from '../calls/call-list.js';
 import { PlanList } from '../calls/plans.js';
+import { useWaitingPlans } from '../calls/waiting-plans.js';
 import { MySignIn } from '../connections/my-sign-in.js';
 import { Queue } from '../operations/queue.js';
 import { Page, Tabs } from '../ui/page.js';
@@ -15,11 +16,7 @@ import { useMyRequests } from './requests.js';
 export function MinePage(): ReactNode {
   const me = useMe();
   const requests = useMyRequests().data?.length;
-  const plans = useAll(
-    'plans',
-    { status: 'waiting' },
-    { refetchInterval: 5 * LIVE_MS },
-  ).data?.filter(({ person, waitingFor }) => person === me.id && waitingFor.includes('consent'));
+  const plans = useWaitingPlans();
   const none = (
     <Empty icon={CircleCheck} title="Nothing needs your consent">
       When an agent wants to use a connection for you, and you have chosen to be asked, it asks
@@ -36,7 +33,7 @@ export function MinePage(): ReactNode {
             count: requests,
             view: <Queue only={{ waitingFor: 'consent', person: me.id }} empty={none} />,
           },
-          { id: 'plans', label: 'Plans', count: plans?.length, view: <PlanList /> },
+          { id: 'plans', label: 'Plans', count: plans.consent, view: <PlanList /> },
           { id: 'connections', label: 'Connections', view: <MyConnections /> },
           { id: 'calls', label: 'Calls', view: <CallList only={{ person: me.id }} /> },
         ]}

@@ -2,9 +2,9 @@ import { Navigate } from '@tanstack/react-router';
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useMe } from '../api/me.js';
-import { LIVE_MS, useRead } from '../api/queries.js';
 import { CallList } from '../calls/call-list.js';
 import { PlanList } from '../calls/plans.js';
+import { useWaitingPlans } from '../calls/waiting-plans.js';
 import { Page, Tabs } from '../ui/page.js';
 import { Empty } from '../ui/states.js';
 import { Charts } from './charts.js';
@@ -20,7 +20,7 @@ export function OperationsPage(): ReactNode {
 function Operations(): ReactNode {
   const me = useMe();
   const { waiting, unknown } = useOpenCounts();
-  const plans = useRead('plans', { status: 'waiting' }, { refetchInterval: 5 * LIVE_MS });
+  const plans = useWaitingPlans();
   const settled = (
     <Empty icon={CircleCheck} title="Every outcome is known">
       A call that may have reached its vendor, with no answer on record, waits here to be settled.
@@ -51,7 +51,7 @@ function Operations(): ReactNode {
             count: unknown,
             view: <Queue only={{ status: 'outcome_unknown' }} total={unknown} empty={settled} />,
           },
-          { id: 'plans', label: 'Plans', count: plans.data?.items.length, view: <PlanList /> },
+          { id: 'plans', label: 'Plans', count: plans.review, view: <PlanList /> },
           { id: 'activity', label: 'Activity', view: activity },
         ]}
       />

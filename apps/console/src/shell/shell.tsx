@@ -4,6 +4,7 @@ import { useEffect, useMemo, useRef, type ReactNode } from 'react';
 import { isSignedOut } from '../api/client.js';
 import { Member, MemberContext, useMe } from '../api/me.js';
 import { useRead } from '../api/queries.js';
+import { useWaitingPlans } from '../calls/waiting-plans.js';
 import { useMyRequests } from '../mine/requests.js';
 import { useOpenCounts } from '../operations/counts.js';
 import { StopNotices } from '../operations/stops.js';
@@ -56,8 +57,9 @@ function Frame(): ReactNode {
 
 function Sidebar({ onSkip }: { onSkip: () => void }): ReactNode {
   const me = useMe();
-  const { waiting } = useOpenCounts();
-  const requests = useMyRequests().data?.length;
+  const plans = useWaitingPlans();
+  const waiting = (useOpenCounts().waiting ?? 0) + plans.review;
+  const requests = (useMyRequests().data?.length ?? 0) + plans.consent;
   const places = [
     { to: '/', label: 'Operations', Icon: Inbox, shown: me.seesAllCalls, count: waiting },
     { to: '/connections', label: 'Connections', Icon: Plug, shown: true, count: 0 },
