@@ -68,6 +68,13 @@ it('decides the other calls when one is decided already', async () => {
   ]);
 });
 
+it('cancels a call, which then cannot be approved', async () => {
+  const call = await (await publishAgent('Hasty')).request('refund', { order: 'withdrawn' });
+  await cli.text('cancel', call.id);
+  expect(await statusOf(call)).toBe('cancelled');
+  expect((await cli.run(['approve', call.id])).code).toBe(6);
+});
+
 it('reviews the waiting calls in turn', async () => {
   const agent = await publishAgent('Queue');
   const calls = [];

@@ -135,6 +135,37 @@ it("prints none of a vendor's escape codes, and --json still holds them", async 
   expect(JSON.parse(runs[2].stdout).description).toBe(description);
 });
 
+it('changes an agent, switches a tool off and on, and republishes without the draft', async () => {
+  const groupOf = (name) => (name === 'get_order' ? 'lookup' : 'state');
+  const connection = await node.owner.connect({ slug: 'till', url: vendor.url }, groupOf);
+  const agent = await node.owner.publishAgent(
+    connection,
+    { name: 'Clerk' },
+    { tools: ['delete_order'] },
+  );
+  await cli.text('agents', 'change', 'Clerk', '--mode', 'autonomous', '--name', 'Cashier');
+  await node.owner.post(`/agents/${agent.id}/grants`, {
+    connection: connection.id,
+    tools: ['get_order'],
+  });
+  expect(await policyOf(agent)).toEqual([['till__delete_order', 'hold']]);
+  await cli.text('tools', 'off', 'till', 'delete_order');
+  expect(await policyOf(agent)).toEqual([]);
+  await cli.text('tools', 'on', 'till', 'till__delete_order');
+
+  expect(await cli.run(['republish', 'Cashier'])).toMatchObject({ code: 1 });
+  expect(await policyOf(agent)).toEqual([]);
+  expect(await cli.text('republish', 'Cashier', '--yes')).toBe('Published version 2 of Cashier.\n');
+  expect(await policyOf(agent)).toEqual([['till__delete_order', 'hold']]);
+  expect(await node.owner.get(`/agents/${agent.id}`)).toMatchObject({ mode: 'autonomous' });
+});
+
+it("changes a member's role", async () => {
+  const member = await node.owner.invite('member');
+  await cli.text('members', 'role', member.email, 'auditor');
+  expect(await member.get('/me')).toMatchObject({ role: 'auditor' });
+});
+
 it('refuses a name that two agents have', async () => {
   const twins = [];
   for (const name of ['Twin', 'TWIN']) twins.push(await node.owner.post('/agents', { name }));

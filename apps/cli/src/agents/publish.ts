@@ -29,7 +29,7 @@ export function addPublishCommands(program: Command): void {
     .option('--digest <digest>', 'publish without asking, if the changes are still these')
     .option(...YES)
     .action(publish);
-  addCommand(program, 'republish [agents...]', 'apply looser groups, modes and rules, not drafts')
+  addCommand(program, 'republish [agents...]', 'apply looser groups, switches and workspace rules')
     .option('--all', 'every agent')
     .option(...YES)
     .action(republish);

@@ -17,7 +17,9 @@ export function Republish(): ReactNode {
       run={republish}
     >
       <p>
-        Looser review groups, tools switched back on and changes to the rules for every agent then apply, so some calls that wait today may run at once. An agent's own grants, mode and rules stay in its draft.
+        Looser review groups, tools switched back on, new tools under a grant of all, and changes to
+        the rules for every agent then apply. Some calls that wait today may run at once. An agent's
+        own grants, mode and rules stay in its draft.
       </p>
       <fieldset>
         <legend>Agents</legend>
