@@ -93,10 +93,6 @@ export class Database {
     }, pool);
   }
 
-  lockedBriefly<T>(name: string, work: (client: pg.PoolClient) => Promise<T>): Promise<T> {
-    return this.locked(name, work);
-  }
-
   async close(): Promise<void> {
     await Promise.all([this.orm.destroy(), ...this.pools.map((pool) => pool.end())]);
     await this.watchdog.stop();
