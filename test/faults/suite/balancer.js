@@ -3,11 +3,13 @@ import { Agent } from 'undici';
 
 const MAX_IN_FLIGHT = 60;
 const RETRY_MS = 200;
+const LATELY_MS = 100;
 
 /** Spreads requests over the gateways that are up, with no stickiness. */
 export class Balancer {
   #dispatcher = new Agent();
   #inFlight = new Map();
+  #heardAt = new Map();
 
   constructor(gateways, random) {
     Object.assign(this, { gateways, random });
@@ -15,7 +17,7 @@ export class Balancer {
 
   /** One try. Gives `{ status, body }`, or nothing if no answer came. */
   async send({ method = 'POST', path, token, headers, body, timeoutMs, gateway }) {
-    const node = gateway ?? (await this.#choose());
+    const node = gateway ?? (await this.#choose(timeoutMs));
     this.#count(node, 1);
     try {
       const reply = await this.#dispatcher.request({
@@ -31,6 +33,7 @@ export class Balancer {
         signal: timeoutMs && AbortSignal.timeout(timeoutMs),
       });
       const text = await reply.body.text();
+      if (reply.statusCode < 300) this.#heardAt.set(node, Date.now());
       return { status: reply.statusCode, body: text ? JSON.parse(text) : undefined };
     } catch {
       return undefined;
@@ -53,10 +56,14 @@ export class Balancer {
     return this.#dispatcher.destroy();
   }
 
-  async #choose() {
+  /** A request with no time limit goes to a gateway that has answered lately, if any has. */
+  async #choose(timeoutMs) {
     const isOpen = (node) => node.isUp && (this.#inFlight.get(node) ?? 0) < MAX_IN_FLIGHT;
     while (!this.isClosed) {
-      const node = this.random.pick(this.gateways.filter(isOpen));
+      const open = this.gateways.filter(isOpen);
+      const since = Math.max(...open.map((node) => this.#heardAt.get(node) ?? 0)) - LATELY_MS;
+      const isFit = (node) => timeoutMs || (this.#heardAt.get(node) ?? 0) >= since;
+      const node = this.random.pick(open.filter(isFit));
       if (node) return node;
       await sleep(50);
     }

@@ -96,11 +96,9 @@ export class Faults {
   #busy = new Map();
   #deck = [];
 
-  constructor(site, random, { brief, only }) {
+  constructor(site, random, { brief }) {
     Object.assign(this, { site, random });
-    this.kinds = [...KINDS, ...(brief ? [] : LONG_KINDS)].filter(
-      ([name, , parts]) => site[parts] && (!only || only.includes(name)),
-    );
+    this.kinds = [...KINDS, ...(brief ? [] : LONG_KINDS)].filter(([, , parts]) => site[parts]);
     // Each kind comes once before any comes twice.
     this.#deck = random.shuffled(this.kinds);
   }

@@ -11,7 +11,7 @@ export class Reviewer {
   }
 
   review(id) {
-    return this.#give(id, this.isLenient || this.random.chance(0.9) ? 'approve' : 'deny', {});
+    return this.#give(id, this.random.chance(0.9) ? 'approve' : 'deny', {});
   }
 
   /** Takes up what the lists show, which includes calls whose agents never heard of them. */

@@ -11,9 +11,10 @@ import { Clients } from './clients.js';
 import { audit } from './evidence.js';
 import { Faults } from './faults.js';
 import { assertApplied, buildMutant } from './mutants.js';
+import { idleNodes } from './probe.js';
 import { Random } from './random.js';
 import { Reviewer } from './reviewer.js';
-import { Site, WORKER_CONCURRENCY } from './site.js';
+import { Site } from './site.js';
 import { GROUPS } from './vendor.js';
 
 const AGENTS = 4;
@@ -79,7 +80,8 @@ class Run {
     await this.#until(() => this.#open.size === 0);
     if (mutation) await assertApplied(mutation, site.nodes);
 
-    const idle = await this.#idleNodes();
+    // A mutant's log need not say which worker ran a call.
+    const idle = mutation ? [] : await idleNodes(site, this.clients, SETTLE_SECONDS);
     // The checker names any call that is left.
     await eventually(() => this.#settle(), { seconds: SETTLE_SECONDS }).catch(() => undefined);
     const record = {
@@ -151,40 +153,6 @@ class Run {
       this.#assertAlive(progress.at);
       await sleep(10);
     }
-  }
-
-  /** The names of those that no longer serve, now that every fault is over. */
-  async #idleNodes() {
-    const { clients, reviewer, site } = this;
-    const [agent] = clients.agents;
-    const passes = (probe) =>
-      eventually(probe, { seconds: SETTLE_SECONDS }).then(
-        () => true,
-        () => false,
-      );
-    const idle = [];
-    for (const gateway of site.gateways) {
-      const answers = async () => {
-        const { status } = await clients.call({ agent, tool: 'note', gateway });
-        if (status !== 'succeeded') throw new Error(status);
-      };
-      if (!gateway.isUp || !(await passes(answers))) idle.push(gateway.name);
-    }
-    // Only all the workers together can have this many calls at the vendor.
-    const wanted = (site.workers.length - 1) * WORKER_CONCURRENCY + 1;
-    const held = [];
-    reviewer.isLenient = true;
-    site.vendor.hold = (answer) => held.push(answer);
-    await Promise.all(Array.from({ length: wanted }, () => clients.call({ agent, tool: 'send' })));
-    const allWork = await passes(async () => {
-      if (held.length >= wanted) return;
-      await clients.call({ agent, tool: 'send' });
-      await sleep(500);
-      throw new Error('Too few.');
-    });
-    site.vendor.hold = undefined;
-    for (const answer of held) answer();
-    return allWork ? idle : [...idle, ...site.workers.map(({ name }) => name)];
   }
 
   async #settle() {

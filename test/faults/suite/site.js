@@ -7,8 +7,6 @@ import { Random } from './random.js';
 import { Vendor } from './vendor.js';
 import { Wire } from './wire.js';
 
-export const WORKER_CONCURRENCY = 20;
-
 /** Every server of one run. */
 export class Site {
   postgres = new Postgres();
@@ -32,7 +30,6 @@ export class Site {
       MASTER_KEY: randomBytes(32).toString('base64'),
       OWNER_TOKEN: randomBytes(24).toString('hex'),
       ALLOW_HOSTS: '127.0.0.1',
-      WORKER_CONCURRENCY,
     };
     const add = async (name, args) => {
       const wires = { database: await Wire.to(this.postgres.address) };

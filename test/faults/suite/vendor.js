@@ -23,8 +23,6 @@ export class Vendor {
   arrivals = [];
   ranIds = new Set();
   misbehaviour;
-  /** While this is set, each call's answer is handed to it to give. */
-  hold;
   #port = 0;
   #server = createServer({ keepAliveTimeout: 600_000 }, (request, response) => {
     this.#take(request, response).catch(() => response.destroy());
@@ -72,7 +70,6 @@ export class Vendor {
     this.arrivals.push({ id, ref, tool, at: Date.now(), ran, receipt });
     if (ran) this.ranIds.add(id);
     const answer = () => reply({ result: { content: [{ type: 'text', text: receipt }] } });
-    if (this.hold) return this.hold(answer);
     if (misbehaviour) return MISBEHAVIOURS[misbehaviour](response, answer);
     // Long enough that a fault finds calls in flight.
     await sleep(this.random.between(0, 60));
