@@ -1,7 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { FairQueue } from './fair-queue.js';
+
 /** Results up to this size are bounded by the number of calls, and are never held back. */
 export const LARGE_RESULT_BYTES = 128 * 1024;
 /** How many vendors may finish a result past the budget. With two, a slow one holds up nobody. */
 const OVERDRAFTS = 2;
+const STORED_READS = 2;
+const POLL_MS = 20;
 
 export interface Source {
   pause(): void;
@@ -27,6 +32,7 @@ export class ResultBudget {
   private readonly intakes = new Set<Intake>();
   /** Half-read results could fill the budget and wait for each other, so a few go on regardless. */
   private readonly overdrafts = new Map<string, Intake>();
+  private readonly storedReads = new FairQueue(STORED_READS);
   private isWaking = false;
 
   constructor(private readonly limit: number) {}
@@ -66,6 +72,14 @@ export class ResultBudget {
     if (bytes <= LARGE_RESULT_BYTES) return;
     this.held -= bytes;
     this.wakeSoon();
+  }
+
+  /** Reads something large from the database, when it is the workspace's turn and there is room. */
+  inTurn<T>(workspace: string, read: () => Promise<T>): Promise<T> {
+    return this.storedReads.run(workspace, async () => {
+      while (this.held >= this.limit) await sleep(POLL_MS);
+      return read();
+    });
   }
 
   private mayGoOn(intake: Intake): boolean {

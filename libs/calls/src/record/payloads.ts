@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Admission, LARGE_RESULT_BYTES } from '#admission';
 import { EventLog, type Attachment } from '#event-log';
 import type { Call, Facts } from '#policy';
 import { Vault, type DataKey, type Subject } from '#vault';
@@ -25,15 +26,21 @@ export class Payloads {
   constructor(
     private readonly log: EventLog,
     private readonly vault: Vault,
+    private readonly admission: Admission,
   ) {}
 
   /** Nothing if it has been erased. */
   async open(subject: Subject, owner: string, part: Part): Promise<string | undefined> {
     const id = `${owner}:${part}`;
-    const [key, sealed] = await Promise.all([
+    const [key, found] = await Promise.all([
       this.vault.existingKey(subject),
-      this.log.attachment(id),
+      this.log.attachments([id], LARGE_RESULT_BYTES),
     ]);
+    let sealed = found.get(id);
+    if (sealed === null)
+      sealed = await this.admission.results.inTurn(subject.workspace, () =>
+        this.log.attachment(id),
+      );
     return key && sealed && key.open(id, sealed).text;
   }
 

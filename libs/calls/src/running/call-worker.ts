@@ -41,21 +41,23 @@ export class CallWorker {
 
   /** Returns the function that stops it. */
   async start(): Promise<() => Promise<void>> {
-    const turns = new Turns(this.admission, this.settings.workerConcurrency);
+    const turns = new Turns(this.admission, this.settings);
     const stop = await this.queue.consume((job) => this.take(job, turns));
-    return async () => void (await Promise.all([stop(), turns.stop()]));
+    return async () => {
+      await Promise.all([stop(), turns.stop()]);
+    };
   }
 
   private async take({ workspace, id }: CallJob, turns: Turns): Promise<void> {
     if (turns.has(id)) return;
     const call = await this.store.load(workspace, id);
     if (call.status !== 'approved') return;
-    await turns.take(call.request.connection, id, async (hasWaited) =>
-      this.run(workspace, hasWaited ? await this.store.load(workspace, id) : call),
+    await turns.take(call.request.connection, id, async (hasWaited, maxLength) =>
+      this.run(workspace, hasWaited ? await this.store.load(workspace, id) : call, maxLength),
     );
   }
 
-  private async run(workspace: string, approved: Call): Promise<void> {
+  private async run(workspace: string, approved: Call, maxLength: number): Promise<'large' | void> {
     if (approved.status !== 'approved') return;
     const { fingerprint } = approved.request;
     const [facts, key, definitions] = await Promise.all([
@@ -64,6 +66,7 @@ export class CallWorker {
       this.definitions.get(workspace, [fingerprint]),
       this.policies.current(workspace),
     ]);
+    if ((facts?.arguments?.length ?? 0) > maxLength) return 'large';
 
     let target: Pick<Claim, 'accountId' | 'tool' | 'repeatable' | 'claimedAt'> | undefined;
     const { call, events } = await this.limits.claim(

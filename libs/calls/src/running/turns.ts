@@ -1,17 +1,22 @@
 import { FairQueue, type Admission } from '#admission';
-import { inBackground } from '#runtime';
+import { inBackground, type Settings } from '#runtime';
+
+const LARGE_LENGTH = 512 * 1024;
 
 /** Shares a worker between connections. An approved call waits its turn here, still unclaimed. */
 export class Turns {
   private readonly queue: FairQueue;
+  /** A second turn, for calls whose arguments are too large for a worker to hold many. */
+  private readonly forLarge: FairQueue;
   private readonly inHand = new Map<string, Promise<void>>();
   private isStopped = false;
 
   constructor(
     private readonly admission: Admission,
-    places: number,
+    { workerConcurrency, maxRequestBytesInFlight, maxRequestBytes }: Settings,
   ) {
-    this.queue = new FairQueue(places);
+    this.queue = new FairQueue(workerConcurrency);
+    this.forLarge = new FairQueue(Math.ceil(maxRequestBytesInFlight / maxRequestBytes));
   }
 
   has(call: string): boolean {
@@ -25,7 +30,7 @@ export class Turns {
   async take(
     connection: string,
     call: string,
-    run: (hasWaited: boolean) => Promise<void>,
+    run: (hasWaited: boolean, maxLength: number) => Promise<'large' | void>,
   ): Promise<void> {
     if (this.has(call)) return;
     const waits = !this.queue.hasRoomFor(connection);
@@ -34,7 +39,8 @@ export class Turns {
         const lane = this.admission.laneOf(connection);
         await lane.waitToEnter();
         try {
-          if (!this.isStopped) await run(waits);
+          if (this.isStopped || (await run(waits, LARGE_LENGTH)) !== 'large') return;
+          await this.forLarge.run(connection, async () => this.isStopped || run(true, Infinity));
         } finally {
           lane.leave();
         }
