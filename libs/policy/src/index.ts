@@ -36,3 +36,4 @@ export * from './tool-definition.js';
 export * from './usage/ledger.js';
 export * from './workspace.js';
 export * from './canonical-json.js';
+export { quoteLongNumbers } from './cel/arguments.js';

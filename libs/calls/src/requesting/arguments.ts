@@ -1,8 +1,13 @@
 import type { PassValues } from '#api';
 import { isObject, JsonDocument, membersOf, objectOf } from '#json';
-import { canonicalJson, Refusal, type GrantOptions, type JsonObject } from '#policy';
+import {
+  canonicalJson,
+  quoteLongNumbers,
+  Refusal,
+  type GrantOptions,
+  type JsonObject,
+} from '#policy';
 
-const LONG_NUMBER = /\d[\d.]{15,}|\d[eE][+-]?\d+/g;
 const WHOLE_NUMBER = /^(?:0|-?[1-9]\d*)$/;
 
 /** `json` is what is stored, shown and sent. `value` is only for checks, and rounds long numbers. */
@@ -27,8 +32,9 @@ export function argumentsIn(json: string): Arguments {
 
 /** The same text for the same arguments, whatever their spacing and order of keys. */
 export function identityOf({ json, value, hasLongNumber }: Arguments): string {
-  const digits = hasLongNumber ? json.match(LONG_NUMBER) : undefined;
-  return canonicalJson(value) + (digits?.join() ?? '');
+  // `value` tells a number from a string, and the quoted copy has each number's digits in its place.
+  const quoted = hasLongNumber ? quoteLongNumbers(json) : json;
+  return canonicalJson(value) + (quoted === json ? '' : canonicalJson(JSON.parse(quoted)));
 }
 
 /** Drops whatever the model gave for the bound arguments, and fills them from the pass. */
@@ -53,7 +59,7 @@ export function bindArguments(
     members.set(name, wantsNumber && WHOLE_NUMBER.test(value) ? value : JSON.stringify(value));
   }
   const json = objectOf(members);
-  return { json, value: JSON.parse(json) as JsonObject, hasLongNumber: given.hasLongNumber };
+  return argumentsIn(json);
 }
 
 function folded(key: string): string {

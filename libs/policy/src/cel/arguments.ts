@@ -10,14 +10,16 @@ const LONG = randomBytes(9).toString('base64url');
 
 /** A JSON object's text as a map, in which no key is special. */
 export function readArguments(text: string): Map<string, Unread> {
-  return mapOf(JSON.parse(MAY_HAVE_LONG_NUMBER.test(text) ? quoteLong(text) : text) as object);
+  return mapOf(JSON.parse(quoteLongNumbers(text, LONG)) as object);
 }
 
-function quoteLong(text: string): string {
+/** Valid JSON with each number that a double might round turned into a string, after `mark`. */
+export function quoteLongNumbers(text: string, mark = ''): string {
+  if (!MAY_HAVE_LONG_NUMBER.test(text)) return text;
   let isInString = false;
   return text.replace(TOKEN, (token) => {
     if (token === '"') isInString = !isInString;
-    return isInString || token === '"' ? token : `"${LONG}${token}"`;
+    return isInString || token === '"' ? token : `"${mark}${token}"`;
   });
 }
 
