@@ -1,12 +1,30 @@
-import { extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
+export interface Challenge {
+  resourceMetadataUrl?: URL;
+  scope?: string;
+  error?: string;
+}
 
-export type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;
+/** A parameter, or else a scheme. Quoted text is taken whole, so nothing in it passes for either. */
+const PART = /([^\s,="]+)(?:\s*=\s*(?:"((?:[^"\\]|\\.)*)"?|([^\s,]*)))?/g;
 
 /** Reads the Bearer challenge of a WWW-Authenticate header, wherever it stands among others. */
 export function readChallenge(header: string | null | undefined): Challenge {
-  const bearer = /(?:^|,)\s*(Bearer .*)/i.exec(header ?? '')?.[1] ?? '';
-  const headers = { 'www-authenticate': bearer.replace(/[^\x20-\x7e]/g, ' ').replace(/ +/g, ' ') };
-  return extractWWWAuthenticateParams(new Response(null, { headers }));
+  const params = new Map<string, string | undefined>();
+  let isBearer = false;
+  for (const { 1: name = '', 2: quoted, 3: bare, index, input } of (header ?? '').matchAll(PART)) {
+    const value = quoted?.replace(/\\(.)/g, '$1') ?? bare;
+    const key = name.toLowerCase();
+    // Only a comma starts another challenge: some vendors leave a description unquoted.
+    if (value === undefined && /(^|,)\s*$/.test(input.slice(Math.max(0, index - 16), index)))
+      isBearer = key === 'bearer';
+    else if (isBearer && !params.has(key))
+      params.set(key, value?.replace(/[^\x21-\x7e]+/g, ' ') || undefined);
+  }
+  return {
+    resourceMetadataUrl: URL.parse(params.get('resource_metadata') ?? '') ?? undefined,
+    scope: params.get('scope'),
+    error: params.get('error'),
+  };
 }
 
 /** Asks for the tools with no token. Some servers allow a handshake to anyone, but few a listing. */
