@@ -1,5 +1,5 @@
 import { Refusal } from '#policy';
-import { NestedTooDeep, outline, type Span } from './outline.js';
+import { itemSpans, NestedTooDeep, outline, type Span } from './outline.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -47,7 +47,11 @@ export class JsonDocument {
   /** The exact text of the value at a path of keys and indexes. */
   textAt(...path: string[]): string | undefined {
     let span: Span | undefined = this.root;
-    for (const key of path) span = span?.children?.get(key);
+    for (const key of path) {
+      // A list may have millions of items, so they are found only when one is asked for.
+      if (span && !span.children && /^\d+$/.test(key)) span.children = itemSpans(this.text, span);
+      span = span?.children?.get(key);
+    }
     return span && this.text.slice(span.start, span.end);
   }
 }

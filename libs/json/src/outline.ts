@@ -5,7 +5,7 @@
 export interface Span {
   start: number;
   end: number;
-  /** An object's members by key, or an array's items by index, for the levels asked for. */
+  /** An object's members by key, for the levels asked for. With `withItems`, a list's by index. */
   children?: Map<string, Span>;
 }
 
@@ -33,28 +33,39 @@ const EXACT_DIGITS = 15;
  * Finds the values in the first `levels` levels of a JSON text, in one pass. It ends on any text
  * but does not check the syntax: trust the outline only of a text that `JSON.parse` accepts.
  */
-export function outline(text: string, levels: number, maxDepth: number): Outline {
-  const scanner = new Scanner(text, levels, maxDepth);
+export function outline(
+  text: string,
+  levels: number,
+  maxDepth: number,
+  withItems = false,
+): Outline {
+  const scanner = new Scanner(text, levels, maxDepth, withItems);
   const root = scanner.span(0);
   return { root, keyCount: scanner.keyCount, hasLongNumber: scanner.hasLongNumber };
+}
+
+/** The items of a list that an outline has passed over, each with its members. */
+export function itemSpans(text: string, { start }: Span): Span['children'] {
+  return new Scanner(text, 2, Infinity, true, start).span(0).children;
 }
 
 class Scanner {
   keyCount = 0;
   hasLongNumber = false;
-  private at = 0;
 
   constructor(
     private readonly text: string,
     private readonly levels: number,
     private readonly maxDepth: number,
+    private readonly withItems: boolean,
+    private at = 0,
   ) {}
 
   span(depth: number): Span {
     const first = this.skipSpace();
     const start = this.at;
     let children: Span['children'];
-    if (depth < this.levels && (first === OPEN_OBJECT || first === OPEN_ARRAY))
+    if (depth < this.levels && (first === OPEN_OBJECT || (first === OPEN_ARRAY && this.withItems)))
       children = this.children(depth + 1, first === OPEN_OBJECT);
     else this.skipValue(depth);
     return { start, end: this.at, children };

@@ -69,6 +69,6 @@ export function exactValue(text: string, given: GraphQLType | undefined): unknow
 
 /** The text of each member of an object, or item of a list. */
 export function partsOf(text: string): Map<string, string> {
-  const { children = [] } = outline(text, 1, Infinity).root;
+  const { children = [] } = outline(text, 1, Infinity, true).root;
   return new Map([...children].map(([key, { start, end }]) => [key, text.slice(start, end)]));
 }

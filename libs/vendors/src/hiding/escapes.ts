@@ -1,11 +1,22 @@
 /** One character as JSON, a URL or HTML may spell it, also when it was escaped more than once. */
 const ESCAPE =
   /\\{1,8}(?:u([\da-f]{4})|\/)|%(?:25){0,2}([\da-f]{2})|&(?:#x([\da-f]{2})|#(\d{2,3})|amp);/gi;
+/** A place that no escape reaches across. */
+const ESCAPE_START = /[%&]|(?<!\\)\\/g;
+const PIECE_LENGTH = 65_536;
 
 export function unescaped(text: string): string {
   const mayHaveAny =
     text.includes('%') || text.includes('&') || text.includes('\\u') || text.includes('\\/');
-  return mayHaveAny ? text.replace(ESCAPE, characterOf) : text;
+  if (!mayHaveAny) return text;
+  // `replace` holds all its matches at once, which for millions takes gigabytes.
+  let plain = '';
+  for (let start = 0, end; start < text.length; start = end) {
+    ESCAPE_START.lastIndex = start + PIECE_LENGTH;
+    end = ESCAPE_START.exec(text)?.index ?? text.length;
+    plain += text.slice(start, end).replace(ESCAPE, characterOf);
+  }
+  return plain;
 }
 
 /** Turns places in `unescaped(text)` into places in `text`. Ask in rising order. */
