@@ -20,7 +20,10 @@ const WRONG_STORE = {
     'or with it set, move the log with `countersign log copy --to postgres`.',
 };
 
+/** Nothing for a database on which no node has started. */
 export async function homeOf(database: Database): Promise<Home | undefined> {
+  const tables = await database.query("select where to_regclass('log_home') is not null");
+  if (tables.length === 0) return undefined;
   return (await database.query<Home>('select id, store from log_home'))[0];
 }
 

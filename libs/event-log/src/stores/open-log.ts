@@ -36,16 +36,15 @@ export async function openLog(
 
 /** Throws what a start would, and writes nothing. Returns a sentence on where the log lives. */
 export async function examineLog(
-  database: Database,
+  database: Database | undefined,
   { eventstoreUrl, eventstoreStream }: LogSettings,
 ): Promise<string> {
-  const tables = await database.query("select where to_regclass('log_home') is not null");
-  const home = (tables.length > 0 && (await homeOf(database))) || { id: '', store: null };
+  const home = (database && (await homeOf(database))) ?? { id: '', store: null };
   insistOnStore(home, eventstoreUrl ? 'eventstore' : 'postgres');
   if (!eventstoreUrl) return 'The log lives in PostgreSQL.';
   const store = await import('../eventstore/index.js');
   const stream = new store.LogStream(eventstoreUrl, eventstoreStream);
-  if (!home.store) {
+  if (!database || !home.store) {
     await store.holdsLog(stream, home.id);
     return `EventStoreDB answers. The first start begins the stream ${stream.name}.`;
   }
