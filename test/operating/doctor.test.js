@@ -18,7 +18,7 @@ async function doctor(more, base = world.node.settings) {
 it('finds a sound instance sound', async () => {
   const { code, report } = await doctor();
   expect(code).toBe(0);
-  for (const part of ['settings', 'database', 'keys', 'queue'])
+  for (const part of ['settings', 'database', 'log', 'keys', 'queue'])
     expect(report).toContain(`ok ${part}:`);
 });
 
@@ -46,11 +46,14 @@ it('reports all that is wrong in one run, and shows no secret', async () => {
     DATABASE_URL: unsafe.href,
     HOST: '0.0.0.0',
     PROT: '1',
+    // Never dialled: the database already says that its log is not there.
+    EVENTSTORE_URL: 'esdb://unused',
   });
   expect(code).toBe(1);
   expect(report).toContain('warn settings: COUNTERSIGN_PROT is not a setting');
   expect(report).toContain('warn settings: Set COUNTERSIGN_PUBLIC_URL');
   expect(report).toContain('fail database: synchronous_commit is off');
+  expect(report).toContain("fail log: This database's log lives in PostgreSQL");
   expect(report).toContain('fail keys: The master key is missing, or is not the one');
   expect(report).toMatch(/warn queue: Approved .* not started: 1\./);
   for (const secret of [MASTER_KEY, unsafe.password]) expect(output).not.toContain(secret);

@@ -4,7 +4,7 @@ import type { JsonOption } from '../terminal/index.js';
 export function addOperatingCommands(program: Command): void {
   program
     .command('doctor')
-    .description('check the settings, database, keys and queue; exit 1 if one fails')
+    .description('check the settings, database, log, keys and queue; exit 1 if one fails')
     .option('--json', 'print the findings as JSON')
     .action(async (options: JsonOption) => (await import('./doctor.js')).doctor(options));
   program

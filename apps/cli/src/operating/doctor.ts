@@ -1,3 +1,4 @@
+import { examineLog } from '#event-log';
 import { Settings } from '#runtime';
 import { show, type JsonOption } from '../terminal/index.js';
 import {
@@ -12,7 +13,7 @@ import {
 import { fail, ok, reasonOf, type Finding } from './finding.js';
 import { hasDatabase, withDatabase } from './storage.js';
 
-type Part = 'settings' | 'database' | 'keys' | 'queue';
+type Part = 'settings' | 'database' | 'log' | 'keys' | 'queue';
 type Check = (part: Part, work: () => Finding[] | Promise<Finding[]>) => Promise<void>;
 
 const LABELS = { ok: 'ok  ', warn: 'WARN', fail: 'FAIL' };
@@ -45,9 +46,13 @@ export async function doctor(options: JsonOption): Promise<void> {
 }
 
 async function examineStorage(settings: Settings, check: Check): Promise<Finding[]> {
-  if (!hasDatabase(settings)) return [NOT_SET_UP];
+  if (!hasDatabase(settings)) {
+    await check('log', async () => [ok(await examineLog(undefined, settings))]);
+    return [NOT_SET_UP];
+  }
   return withDatabase(settings, async (database) => {
     await check('database', () => checkDatabase(database));
+    await check('log', async () => [ok(await examineLog(database, settings))]);
     if (!(await isSetUp(database))) return [NOT_SET_UP];
     await check('database', () => checkSchema(database));
     await check('keys', () => checkKeys(database, settings));
