@@ -52,7 +52,7 @@ export class Admin {
   /** It has no time limit: a request left with a paused node could undo a later restriction. */
   async #ask(method, path, body) {
     const reply = await this.balancer.insist({ method, path: `/v1${path}`, body });
-    if (reply.status < 300 || (method === 'DELETE' && reply.status === 404)) return reply.body;
+    if (reply.status < 300 || reply.body.code === 'rule_removed') return reply.body;
     throw new Error(`${method} ${path} answered ${reply.status}: ${JSON.stringify(reply.body)}`);
   }
 }
