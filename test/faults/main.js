@@ -30,7 +30,7 @@ const list = (counts) =>
   Object.entries(counts)
     .toSorted(([, a], [, b]) => b - a)
     .map(([name, number]) => `${count(number)} ${name}`)
-    .join(', ');
+    .join(', ') || 'none';
 const faults = Object.values(figures.faults).reduce((sum, number) => sum + number, 0);
 
 console.log(`

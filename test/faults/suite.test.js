@@ -74,7 +74,12 @@ describe('the checker catches a product with', () => {
   it.concurrent(
     'no condition on the policy',
     async () => {
-      const run = await runSuite({ ...small, mutation: 'policy-condition', policyPauseMs: 0 });
+      const run = await runSuite({
+        ...small,
+        mutation: 'policy-condition',
+        policyPauseMs: 0,
+        restrictions: 12,
+      });
       expect(brokenIn(run)).toContain('none runs under an older policy');
     },
     RUN_MS,

@@ -56,9 +56,10 @@ export class Balancer {
     return this.#dispatcher.destroy();
   }
 
-  /** A request with no time limit goes to a gateway that has answered lately, if any has. */
+  /** A request with no time limit waits for no room, and goes where an answer came from lately. */
   async #choose(timeoutMs) {
-    const isOpen = (node) => node.isUp && (this.#inFlight.get(node) ?? 0) < MAX_IN_FLIGHT;
+    const isOpen = (node) =>
+      node.isUp && (!timeoutMs || (this.#inFlight.get(node) ?? 0) < MAX_IN_FLIGHT);
     while (!this.isClosed) {
       const open = this.gateways.filter(isOpen);
       const since = Math.max(...open.map((node) => this.#heardAt.get(node) ?? 0)) - LATELY_MS;

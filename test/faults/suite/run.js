@@ -26,6 +26,7 @@ export const DEFAULTS = {
   seed: 1,
   calls: 100_000,
   faults: 200,
+  restrictions: 1,
   rate: 300,
   queue: 'redis',
   gateways: 3,
@@ -125,14 +126,18 @@ class Run {
 
   /** Faults are spaced by acknowledged calls, so a slow machine gets the same mixture. */
   async #load() {
-    const { calls, faults: wanted, rate, onProgress } = this.options;
-    const { clients, faults } = this;
+    const { calls, faults: wanted, restrictions, rate, onProgress } = this.options;
+    const { clients, faults, admin } = this;
     let begun = 0;
     let striking;
     let progress = { count: 0, at: Date.now() };
     let last = performance.now();
     let owed = 0;
-    while (clients.acknowledged < calls || faults.done.length < wanted) {
+    const isEnough = () =>
+      clients.acknowledged >= calls &&
+      faults.done.length >= wanted &&
+      admin.restrictions.length >= restrictions;
+    while (!isEnough()) {
       const counted = begun - faults.missed;
       if (
         !striking &&
