@@ -5,7 +5,13 @@ import { chromium } from 'playwright-core';
 export const WIDE = { width: 1280, height: 800 };
 export const PHONE = { width: 390, height: 844 };
 
-export const chromiumPath = ['chromium', 'chromium-browser', 'google-chrome']
+// The headless shell is the same engine without the browser's own interface, at far less CPU.
+export const chromiumPath = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+]
   .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
   .find((path) => existsSync(path));
 

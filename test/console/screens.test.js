@@ -45,7 +45,9 @@ const overflowsSideways = (page) =>
   );
 
 inBrowser('every screen', () => {
-  const open = useBrowser();
+  const open = useBrowser({ keepsWindows: true });
+  // One window for each viewer, which compiles the console and axe only once.
+  const windows = {};
   let showcase;
   beforeAll(async () => {
     showcase = await startShowcase();
@@ -56,9 +58,10 @@ inBrowser('every screen', () => {
     '%s passes axe wide and on a phone, light and dark, and works by keyboard',
     async (name) => {
       const screen = screensOf(showcase)[name];
-      const page = await open(showcase[screen.as ?? 'owner'] ?? showcase.owner.as(), undefined, {
-        viewport: WIDE,
-      });
+      const { as = 'owner' } = screen;
+      const page = (windows[as] ??= await open(showcase[as] ?? showcase.owner.as()));
+      await page.emulateMedia({ colorScheme: 'light' });
+      await page.setViewportSize(WIDE);
       await visit(page, screen);
       await page.evaluate(axe.source);
       expect(await violations(page)).toEqual([]);

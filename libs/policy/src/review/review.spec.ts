@@ -35,6 +35,11 @@ function isLessReviewed(now, before) {
   );
 }
 
+/** `expect` costs more than a step of a history, so it is asked only about what looks different. */
+function expectEqual(got, wanted) {
+  if (JSON.stringify(got) !== JSON.stringify(wanted)) expect(got).toEqual(wanted);
+}
+
 function forHistories(steps, numRuns, check) {
   fc.assert(fc.property(histories(steps), check), { seed: 6, numRuns });
 }
@@ -49,7 +54,8 @@ describe.each([
     const seen = new Set();
     forHistories(steps, 400, (history) =>
       play(history, (world, taken) => {
-        expect(CALLS.map((call) => actual(world, call))).toEqual(
+        expectEqual(
+          CALLS.map((call) => actual(world, call)),
           CALLS.map((call) => expected(taken, call)),
         );
         for (const call of CALLS) seen.add(decided(world, call).reason);
@@ -84,9 +90,10 @@ describe.each([
           (step.kind === 'confirm' && step.tool === tool && doubts[tool].isUnconfirmed) ||
           (step.kind === 'list' && doubts[tool].isUnlisted);
         if (before && !step.kind.endsWith('publish'))
-          expect(
+          expectEqual(
             CALLS.filter(({ tool }, n) => !endsDoubt(tool) && isLessReviewed(now[n], before[n])),
-          ).toEqual([]);
+            [],
+          );
         before = now;
         doubts = Object.fromEntries(TOOLS.map((tool) => [tool, doubtsAbout(world, tool)]));
       });
@@ -101,7 +108,10 @@ describe.each([
         const shown = changesOf(workspace, workspace.agents.get('bot')).tools;
         const before = CALLS.map((call) => actual(world, call));
         world.workspace = deserialize(serialize(workspace));
-        expect(CALLS.map((call) => actual(world, call))).toEqual(before);
+        expectEqual(
+          CALLS.map((call) => actual(world, call)),
+          before,
+        );
         world.publish();
         const loosened = CALLS.filter((call, n) => isLessReviewed(actual(world, call), before[n]));
         expect(shown.map(({ agentName }) => agentName)).toEqual(
@@ -122,7 +132,7 @@ describe.each([
             .map((facts) => recheck(world.workspace, { ...request, facts }, recorded))
             .filter(({ agrees }) => !agrees);
         });
-        expect(disputed).toEqual([]);
+        expectEqual(disputed, []);
       }),
     );
   });
