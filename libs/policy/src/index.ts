@@ -3,6 +3,7 @@ export * from './agents/agent.js';
 export * from './agents/changes.js';
 export * from './agents/grants.js';
 export * from './agents/publishing.js';
+export * from './authority.js';
 export * from './calls/call.js';
 export * from './calls/readers.js';
 export * from './calls/reconsider.js';

@@ -93,8 +93,9 @@ export class Log {
 
   change(type, fields, who = 'owner') {
     const by = who === 'system' ? SYSTEM : authorOf(this.policy, who);
+    const actor = who === 'system' ? who : `member:${who}`;
     for (const event of decide(this.policy, { type, ...fields }, by))
-      evolve(this.policy, this.append('policy-acme', event.type, event.data, `member:${who}`));
+      evolve(this.policy, this.append('policy-acme', event.type, event.data, actor));
   }
 
   /** Records a call as the gateway would, but for what `forged` replaces. Returns its stream. */

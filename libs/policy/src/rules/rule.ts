@@ -49,6 +49,12 @@ export interface Rule extends RuleTerms {
   removedAt?: number;
 }
 
+/** A rule as its author gave it. */
+export function termsOf(rule: RuleTerms): RuleTerms {
+  const { name, agent, tool, when, effect, approvals, role, expirySeconds, limit } = rule;
+  return { name, agent, tool, when, effect, approvals, role, expirySeconds, limit };
+}
+
 export type RuleEvent =
   | Event<'RuleAdded', RuleTerms & { rule: string; counter?: string; byAdmin: boolean }>
   | Event<'RuleRemoved', { rule: string }>;
