@@ -36,6 +36,14 @@ const drawn = (log, call, by = 'ada') => log.approve(call, by, { plan: 'p' }, 's
 
 // Each story ends with the event that is wrong.
 const WRONGS = {
+  'MemberRoleChanged by member:eve should have been refused': (log) =>
+    log.append('policy-acme', 'MemberRoleChanged', { member: 'eve', role: 'admin' }, 'member:eve'),
+  'ToolsConfirmed by member:ada should have been refused': (log) =>
+    log.append('policy-acme', 'ToolsConfirmed', { connection: 'shop', tools: [] }, 'member:ada'),
+  "change someone else's agent": (log) =>
+    log.append('policy-acme', 'AgentPublished', { agent: 'bot', version: 2 }, 'member:eve'),
+  'An agent never changes the policy': (log) =>
+    log.append('policy-acme', 'RuleRemoved', { rule: 'r' }, 'agent:bot'),
   'ran without the review': (log) => log.start(log.request('refund')),
   'the policy gives': (log) =>
     log.request('refund', {}, { decision: { review: 'run', reason: 'mode_allows' } }),

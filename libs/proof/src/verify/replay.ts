@@ -3,6 +3,7 @@ import {
   bothNeeds,
   callIdOf,
   canonicalJson,
+  demandAuthority,
   emptyWorkspace,
   evolve,
   evolveCall,
@@ -59,7 +60,18 @@ export class Replay {
     if (!isPolicyEvent(event)) return;
     insist(event.stream === policyStream(this.policy.id), "The event is another workspace's.");
     insist(event.version === this.policy.version + 1, 'A policy event is missing or repeated.');
+    this.checkAuthor(event as LoggedEvent<PolicyEvent>);
     evolve(this.policy, event as LoggedEvent<PolicyEvent>);
+  }
+
+  private checkAuthor(event: LoggedEvent<PolicyEvent>): void {
+    try {
+      demandAuthority(this.policy, event);
+    } catch (error) {
+      throw new Fault(
+        `${event.type} by ${event.actor} should have been refused: ${(error as Error).message}`,
+      );
+    }
   }
 
   private readPlan(id: string, event: LoggedEvent): void {
