@@ -62,6 +62,20 @@ function routesOf({ paths }) {
   return `export const ROUTES = {\n${[...routes.values()].join('')}} as const;`;
 }
 
+/** The values of the fields that the command line offers as choices. */
+function choicesOf({ components: { schemas } }) {
+  const valuesOf = (view, field) => schemas[view].properties[field].enum;
+  const choices = {
+    authType: valuesOf('AuthInput', 'type'),
+    callStatus: valuesOf('CallView', 'status'),
+    effect: valuesOf('RuleView', 'effect'),
+    group: valuesOf('SuggestionView', 'group'),
+    mode: valuesOf('AgentView', 'mode'),
+    toolState: valuesOf('ToolView', 'state'),
+  };
+  return `export const CHOICES = ${JSON.stringify(choices)} as const;`;
+}
+
 const document = await readDocument();
 checkNames(document);
 const types = await openapiTS(document, {
@@ -69,6 +83,7 @@ const types = await openapiTS(document, {
   emptyObjectsUnknown: true,
 });
 const files = {
+  'libs/client/src/generated/choices.ts': HEADING + choicesOf(document),
   'libs/client/src/generated/routes.ts': HEADING + routesOf(document),
   'libs/client/src/generated/schema.ts': HEADING + astToString(types),
   'docs/schema.graphql': HEADING.replace('//', '#') + (await printGraphqlSchema(document)),

@@ -1,4 +1,5 @@
 export * from './client.js';
+export { CHOICES } from './generated/choices.js';
 export type { components, operations, paths } from './generated/schema.js';
 export * from './json.js';
 export type * from './operations.js';

@@ -13,3 +13,9 @@ export function visibleJson(json: string): string {
     character === '\n' ? character : character.split('').map(escaped).join(''),
   );
 }
+
+/** Splits a command line at white space. Quotes keep a word with spaces whole, and nothing is expanded. */
+export function commandWords(line: string): string[] {
+  const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+}

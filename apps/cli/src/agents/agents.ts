@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { all, type Schemas } from '#client';
+import { all, CHOICES, type Schemas } from '#client';
 import { findAgent, openClient, type Agent } from '../remote/index.js';
 import {
   addCommand,
@@ -16,8 +16,6 @@ import {
 import { addKeyCommands } from './keys.js';
 
 type Settings = JsonOption & Schemas['AgentChangeInput'];
-
-const MODES = ['supervised', 'guarded', 'autonomous', 'custom'];
 
 export function addAgentCommands(program: Command): void {
   const group = program.command('agents').description('list and manage agents, and their keys');
@@ -38,7 +36,7 @@ export function addAgentCommands(program: Command): void {
 
 function addSettings(command: Command): Command {
   return command
-    .addOption(new Option('--mode <mode>', 'which groups wait for review').choices(MODES))
+    .addOption(new Option('--mode <mode>', 'which groups wait for review').choices(CHOICES.mode))
     .option('--hold <groups>', 'for mode custom, such as message,state', listed)
     .option('--wait-seconds <n>', 'how long a request stays open, from 0 to 55', wholeNumber);
 }

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { each } from '#client';
+import { CHOICES, each } from '#client';
 import { agentNames, openClient } from '../remote/index.js';
 import {
   addCommand,
@@ -13,19 +13,6 @@ import {
 import { describeCall, statusOf, type Call } from './describe.js';
 import { addFilterOptions, filterFrom, type Filter } from './filter.js';
 
-const STATUSES = [
-  'refused',
-  'waiting',
-  'approved',
-  'running',
-  'succeeded',
-  'failed',
-  'denied',
-  'expired',
-  'cancelled',
-  'outcome_unknown',
-] satisfies Call['status'][];
-
 interface ListOptions extends JsonOption, Filter {
   status?: Call['status'];
   limit: number;
@@ -34,7 +21,9 @@ interface ListOptions extends JsonOption, Filter {
 export function addCallCommands(program: Command): void {
   const group = program.command('calls').description('list and read calls');
   addFilterOptions(addCommand(group, 'list', 'list calls, newest first'))
-    .addOption(new Option('--status <status>', 'only calls with this status').choices(STATUSES))
+    .addOption(
+      new Option('--status <status>', 'only calls with this status').choices(CHOICES.callStatus),
+    )
     .option('--limit <n>', 'how many; 0 is all', wholeNumber, 50)
     .action(list);
   addCommand(group, 'show <id>', 'show one, with its arguments and result').action(showOne);

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { all, type Client } from '#client';
+import { all, CHOICES, type Client } from '#client';
 import { findConnection, openClient, type Connection } from '../remote/index.js';
 import {
   addCommand,
@@ -13,8 +13,6 @@ import {
   type YesOption,
 } from '../terminal/index.js';
 import { describeTool, findTools, type Tool } from './tools.js';
-
-export const GROUPS = ['lookup', 'note', 'route', 'content', 'message', 'state'];
 
 interface ConfirmOptions extends JsonOption, YesOption {
   group?: NonNullable<Tool['group']>;
@@ -32,7 +30,7 @@ export function addConfirmCommand(program: Command): void {
   addCommand(program, 'confirm', 'confirm what tools do, after reading it')
     .argument('<connection>', 'its slug, name or id')
     .argument('[tools...]', 'by default, every new tool that has no warning')
-    .addOption(new Option('--group <group>', 'in place of the suggestion').choices(GROUPS))
+    .addOption(new Option('--group <group>', 'in place of the suggestion').choices(CHOICES.group))
     .option('--fingerprint <hash>', 'for one tool: only if this is still its definition')
     .option(...YES)
     .action(confirmTools);

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { Schemas } from '#client';
+import { CHOICES, type Schemas } from '#client';
 import { listed, readSecret } from '../terminal/index.js';
 
 type Auth = Schemas['AuthInput'];
@@ -16,12 +16,12 @@ export interface SignInOptions {
   secretEnv?: string;
 }
 
-const TYPES = ['none', 'bearer', 'header', 'query', 'basic', 'oauth'];
-
 export function addSignInOptions(command: Command): Command {
   return command
     .optionsGroup('Sign-in (the secret is asked for, unless a file or a variable holds it):')
-    .addOption(new Option('--auth <type>', 'by default, what the options imply').choices(TYPES))
+    .addOption(
+      new Option('--auth <type>', 'by default, what the options imply').choices(CHOICES.authType),
+    )
     .option('--header <name>', 'the header that carries the secret')
     .option('--query <name>', 'the query parameter that carries the secret')
     .option('--username <name>', 'for basic, where the secret is the password')

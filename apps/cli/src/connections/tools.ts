@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { all, stringifyJson, type Client, type Schemas } from '#client';
+import { all, CHOICES, type Client, type Schemas, stringifyJson } from '#client';
 import { findConnection, openClient, unknown, type Connection } from '../remote/index.js';
 import {
   addCommand,
@@ -15,12 +15,10 @@ import {
 
 export type Tool = Schemas['ToolView'];
 
-const STATES = ['unconfirmed', 'confirmed', 'changed', 'missing'];
-
 export function addToolCommands(program: Command): void {
   const group = program.command('tools').description("list and read a connection's tools");
   addCommand(group, 'list <connection>', 'list the tools, with their review groups')
-    .addOption(new Option('--state <state>', 'only those in this state').choices(STATES))
+    .addOption(new Option('--state <state>', 'only those in this state').choices(CHOICES.toolState))
     .action(list);
   addCommand(group, 'show <connection> <tool>', 'show its definition, and what has changed').action(
     showOne,

@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { commandWords } from '#text';
 import { isSettings, type Settings } from './client-file.js';
 import { Skip } from './skip.js';
 
@@ -36,7 +37,7 @@ export interface Remote {
 /** The arguments that mcp-remote gets, if the command line only wraps a remote server in it. */
 export function bridgeArguments(line: string[]): string[] | undefined {
   // Cursor's install links put the whole line in `command`.
-  const words = line.length === 1 ? wordsOf(line[0]!) : line;
+  const words = line.length === 1 ? commandWords(line[0]!) : line;
   const at = words.findLastIndex((word) => BRIDGE.test(word) && !word.includes('://'));
   return at < 0 ? undefined : words.slice(at + 1);
 }
@@ -79,9 +80,4 @@ function jsonIn(values: Settings, option: string): Settings {
   throw new Skip(
     `Its --${option} is a file or is not JSON. Use \`countersign connect --client-id\`.`,
   );
-}
-
-function wordsOf(line: string): string[] {
-  const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
 }

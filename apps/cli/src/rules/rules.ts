@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { all, type Schemas } from '#client';
+import { all, CHOICES, type Schemas } from '#client';
 import { agentNames, findAgent, openClient, pick } from '../remote/index.js';
 import {
   addCommand,
@@ -29,7 +29,7 @@ export function addRuleCommands(program: Command): void {
   addCommand(group, 'add <tool>', 'add a rule on the tools that match a glob')
     .addOption(
       new Option('--effect <effect>', 'what happens to a call that matches')
-        .choices(['deny', 'hold', 'allow'])
+        .choices(CHOICES.effect)
         .makeOptionMandatory(),
     )
     .option('--when <cel>', 'a condition on args, person, tool, agent and now')

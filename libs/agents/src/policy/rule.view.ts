@@ -1,6 +1,14 @@
 import { Transform } from 'class-transformer';
 import { Flag, Name, Nested, OneOf, Text, Time, Whole } from '#api';
-import { EFFECTS, LIMIT_SCOPES, type Effect, type Limit, type Rule, type RuleTerms } from '#policy';
+import {
+  EFFECTS,
+  LIMIT_SCOPES,
+  termsOf,
+  type Effect,
+  type Limit,
+  type Rule,
+  type RuleTerms,
+} from '#policy';
 
 const DAY_SECONDS = 86_400;
 const optional = { optional: true };
@@ -71,7 +79,10 @@ export class RuleView extends RuleInput {
 }
 
 export function ruleView(rule: Rule): RuleView {
-  const { id, name, agent, tool, when, effect, approvals, role, expirySeconds, limit } = rule;
-  const terms = { name, agent, tool, when, effect, approvals, role, expirySeconds, limit };
-  return { id, ...terms, ending: rule.removedAt !== undefined, createdAt: rule.createdAt };
+  return {
+    id: rule.id,
+    ...termsOf(rule),
+    ending: rule.removedAt !== undefined,
+    createdAt: rule.createdAt,
+  };
 }

@@ -2,6 +2,7 @@ import {
   grantedTools,
   permissionsOf,
   stands,
+  termsOf,
   standingOf,
   stateOf,
   type Agent,
@@ -87,9 +88,7 @@ const STATES: Record<Exclude<FactKind, 'grant' | 'tool'>, StateOf> = {
   rule(workspace, id) {
     const rule = workspace.rules.get(id);
     if (!rule || !stands(workspace, rule)) return undefined;
-    const { name, agent, tool, when, effect, approvals, role, expirySeconds, limit } = rule;
-    const removed = rule.removedAt !== undefined;
-    return { name, agent, tool, when, effect, approvals, role, expirySeconds, limit, removed };
+    return { ...termsOf(rule), removed: rule.removedAt !== undefined };
   },
   stop({ stops }, id) {
     const stop = stops.get(id);

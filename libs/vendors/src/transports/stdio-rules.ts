@@ -1,6 +1,7 @@
 import { delimiter, dirname, isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '#policy';
+import { commandWords } from '#text';
 import type { Endpoint } from '../types.js';
 
 export type LocalEndpoint = Extract<Endpoint, { command: string }>;
@@ -24,7 +25,7 @@ export function refusalOf(
   { command, args, env }: LocalEndpoint,
   allowed: readonly string[],
 ): Refusal | undefined {
-  if (!allowed.some((line) => isDeepStrictEqual(wordsOf(line), [command, ...args])))
+  if (!allowed.some((line) => isDeepStrictEqual(commandWords(line), [command, ...args])))
     return new Refusal(
       'invalid',
       'command_not_allowed',
@@ -57,10 +58,4 @@ export function environmentOf({ command, env }: LocalEndpoint): Record<string, s
 function steers(name: string): boolean {
   if (HARMLESS_NAMES.has(name)) return false;
   return STEERING_NAMES.has(name) || STEERING_PREFIXES.some((prefix) => name.startsWith(prefix));
-}
-
-/** Splits at white space. Quotes keep a word with spaces whole, and nothing is expanded. */
-function wordsOf(line: string): string[] {
-  const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
 }
