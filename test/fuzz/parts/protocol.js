@@ -159,7 +159,6 @@ describe('hiding', () => {
       const needles = [{ url }, local]
         .flatMap(endpointNeedles)
         .concat(credentialNeedles(credential));
-      expect(needles.map((needle) => needle.text)).not.toContain('');
       expect(attempt(() => JSON.parse(new Hider(needles).json(text))).error).toBeUndefined();
     },
   );

@@ -90,6 +90,10 @@ describe('an address', () => {
   });
 });
 
+it('ends on an address that has no host', () => {
+  expect(new Hider(endpointNeedles({ url: 'urn:mcp' })).text('a, b')).toBe('a, b');
+});
+
 it("hides a local server's credentials and spares its plain settings", () => {
   const hider = new Hider(
     endpointNeedles({

@@ -14,10 +14,10 @@ export class Hider {
   private readonly signs: string[];
 
   constructor(needles: readonly Needle[]) {
-    const forms = needles.flatMap((needle) => [
-      needle,
-      { ...needle, text: unescaped(needle.text) },
-    ]);
+    // An empty text is found everywhere, and the search for it would never end.
+    const forms = needles
+      .filter(({ text }) => text)
+      .flatMap((needle) => [needle, { ...needle, text: unescaped(needle.text) }]);
     this.needles = [...new Map(forms.map((form) => [form.kind + form.text, form])).values()];
     const texts = [...new Set(forms.map(({ text }) => text))];
     this.signs = texts.filter(
