@@ -36,10 +36,10 @@ const NOTHING = [0, 'undefined', 0];
 
 /** Lets `skipped` appends through, and hands the next one to `handle`. */
 function onAppend(handle, skipped = 0) {
-  server.aroundAppend = (write) => {
+  server.aroundAppend = (write, messages) => {
     if (skipped-- > 0) return write();
     server.aroundAppend = undefined;
-    return handle(write);
+    return handle(write, messages);
   };
 }
 const writesAndFails = (failure) => (write) => {
@@ -87,6 +87,16 @@ describe('a fault', () => {
     await claim(other, 'large', large('b'));
     expect(await tracesOf('large')).toEqual(WHOLE);
     expect((await log.read('large'))[0].data.text).toMatch(/^b{1500000}$/);
+  });
+
+  it('passes over an append of which only the start arrived', async () => {
+    const events = [noted({ n: 1 }), noted({ n: 2 })];
+    onAppend((write, messages) => {
+      messages.pop();
+      writesAndFails(unavailable)(write);
+    });
+    expect((await claim(log, 'cut', { events })).conflict).toBeUndefined();
+    expect((await other.read('cut')).map(({ data }) => data.n)).toEqual([1, 2]);
   });
 
   it('P2: writes no decision for a node that stalled while the policy changed', async () => {
@@ -229,7 +239,12 @@ describe('a copy', () => {
 
   it('refuses a stream on which the same log went another way', async () => {
     const client = EventStoreDBClient.connectionString(server.url);
-    const metadata = { write: crypto.randomUUID(), ...(await postgres.read('late'))[0] };
+    const metadata = {
+      write: crypto.randomUUID(),
+      part: 1,
+      parts: 1,
+      ...(await postgres.read('late'))[0],
+    };
     const forked = jsonEvent({ ...noted(), metadata: { ...metadata, stream: 'forked' } });
     const credentials = { username: 'someone', password: 'else' };
     await client.appendToStream(target.eventstoreStream, forked, { credentials });

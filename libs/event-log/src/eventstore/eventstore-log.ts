@@ -6,7 +6,7 @@ import type { Append, Appended, LogRange, Recorded } from '../event-log.js';
 import { endOf } from './log-index.js';
 import type { LogStream } from './log-stream.js';
 import { readIndexed } from './reader.js';
-import { holdsEvents, MAX_WRITE_BYTES, sizeOf } from './records.js';
+import { endsWrite, MAX_WRITE_BYTES, sizeOf } from './records.js';
 import { lacks, Writer } from './writer.js';
 
 const MAX_ATTACHED_BYTES = 16 * 1024 * 1024;
@@ -77,7 +77,7 @@ export class EventStoreLog extends BaseLog {
     const { position, revision } = await endOf(this.database.pool);
     const last = await this.stream.last();
     if (!last || last.revision < revision) throw lacks(this.stream, position);
-    if (Number(last.revision) === revision || !holdsEvents(last)) return position;
+    if (Number(last.revision) === revision || !endsWrite(last)) return position;
     return (await this.writer.catchUp(Number(last.revision))).position;
   }
 

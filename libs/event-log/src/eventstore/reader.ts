@@ -1,7 +1,7 @@
 import type { Database } from '#database';
 import type { Recorded } from '../event-log.js';
 import type { LogStream } from './log-stream.js';
-import { Decoder, toRecorded, type Located } from './records.js';
+import { Decoder, toRecorded, type Stored } from './records.js';
 import { lacks } from './writer.js';
 
 /** Reading over this many records costs about as much as another request. */
@@ -30,19 +30,21 @@ export async function readIndexed(
      from eventstore_index i ${where}`,
     ...values,
   );
-  const wanted = new Map<number, Located | undefined>(rows.map((row) => [row.position, undefined]));
+  // A write that broke off may lie between, with the same positions.
+  const writes = new Map(rows.map(({ position, write }) => [position, write]));
+  const found = new Map<number, Stored>();
   const readRun = async ({ first, last }: Run): Promise<void> => {
     const decoder = new Decoder();
     for (const record of await stream.read(first, last - first + 1))
-      for (const one of decoder.read(record))
-        if (wanted.has(one.event.position)) wanted.set(one.event.position, one);
+      for (const { event, write } of decoder.read(record))
+        if (writes.get(event.position) === write) found.set(event.position, event);
   };
   for (const runs = runsOf(rows); runs.length > 0;)
     await Promise.all(runs.splice(0, READS_AT_ONCE).map(readRun));
-  return rows.map(({ position, write }) => {
-    const found = wanted.get(position);
-    if (found?.write !== write) throw lacks(stream, position);
-    return toRecorded(found.event);
+  return rows.map(({ position }) => {
+    const event = found.get(position);
+    if (!event) throw lacks(stream, position);
+    return toRecorded(event);
   });
 }
 

@@ -22,6 +22,7 @@ export interface Located {
   last: number;
 }
 
+/** In every record's metadata: which of how many it is in its write. */
 interface Part {
   write: string;
   part: number;
@@ -46,8 +47,8 @@ export function toRecorded(stored: Stored): Recorded {
 
 /**
  * The appends that make up one write after a revision, and where its events will lie. A write that
- * is too large for one append goes in parts, and counts only once its last part is there. Every
- * record has a random id, because the server reports success for an id that it has already.
+ * is too large for one append goes in pieces. Every record has a random id, because the server
+ * reports success for an id that it has already.
  */
 export function encode(
   write: string,
@@ -55,9 +56,10 @@ export function encode(
   after: number,
 ): { appends: EventData[][]; located: Located[] } {
   if (sizeOf(events) <= MAX_WRITE_BYTES) {
-    const records = events.map(({ type, data, ...rest }) =>
-      jsonEvent({ type, data: data as Record<string, unknown>, metadata: { write, ...rest } }),
-    );
+    const records = events.map(({ type, data, ...rest }, n) => {
+      const metadata = { write, part: n + 1, parts: events.length, ...rest };
+      return jsonEvent({ type, data: data as Record<string, unknown>, metadata });
+    });
     const located = events.map((event, n) => {
       const revision = after + 1 + n;
       return { event, write, first: revision, last: revision };
@@ -79,13 +81,14 @@ export function writeOf({ metadata }: RecordedEvent): string | undefined {
   return (metadata as Partial<Part> | undefined)?.write;
 }
 
-export function holdsEvents(record: RecordedEvent): boolean {
-  if (record.type !== PART) return writeOf(record) !== undefined;
+/** A write counts only once its last record is there. */
+export function endsWrite(record: RecordedEvent): boolean {
+  if (writeOf(record) === undefined) return false;
   const { part, parts } = record.metadata as unknown as Part;
   return part === parts;
 }
 
-/** Reads records in their order, and passes over foreign ones and writes that broke off. */
+/** Reads records in their order, and passes over foreign ones. */
 export class Decoder {
   private parts: Uint8Array[] = [];
 
@@ -93,12 +96,11 @@ export class Decoder {
     const write = writeOf(record);
     if (write === undefined) return [];
     const last = Number(record.revision);
+    const { write: _, part, parts, ...rest } = record.metadata as unknown as Stored & Part;
     if (record.type !== PART) {
-      const { write: _, ...rest } = record.metadata as unknown as Stored & Part;
       const event = { ...rest, type: record.type, data: record.data as object };
       return [{ event, write, first: last, last }];
     }
-    const { part, parts } = record.metadata as unknown as Part;
     if (part === 1) this.parts = [];
     this.parts.push(record.data as Uint8Array);
     if (this.parts.length < parts) return [];

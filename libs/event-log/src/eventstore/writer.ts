@@ -5,7 +5,16 @@ import type { Append, Appended, Recorded } from '../event-log.js';
 import { judge } from './judge.js';
 import { addToIndex, endOf, stage, type End, type Staged } from './log-index.js';
 import type { LogStream } from './log-stream.js';
-import { Decoder, encode, MAX_WRITE_BYTES, sizeOf, toStored, type Stored } from './records.js';
+import {
+  Decoder,
+  encode,
+  endsWrite,
+  MAX_WRITE_BYTES,
+  sizeOf,
+  toStored,
+  type Located,
+  type Stored,
+} from './records.js';
 
 const WRITE_LOCK = 'eventstore';
 const MAX_ATTEMPTS = 5;
@@ -105,12 +114,18 @@ export class Writer {
     return true;
   }
 
-  /** The revision that it returns is the stream's own, past any records that hold no event. */
+  /** Indexes the complete writes after an end. The revision that it returns is the stream's own. */
   private async adopt(client: pg.PoolClient, { position, revision }: End): Promise<End> {
     const decoder = new Decoder();
+    let unfinished: Located[] = [];
     for (let isFull = true; isFull;) {
       const records = await this.stream.read(revision + 1, PAGE_RECORDS);
-      const located = records.flatMap((record) => decoder.read(record));
+      const located = records.flatMap((record) => {
+        const found = decoder.read(record);
+        if (found[0]?.write !== unfinished[0]?.write) unfinished = [];
+        for (const one of found) unfinished.push(one);
+        return endsWrite(record) ? unfinished.splice(0) : [];
+      });
       for (const { event } of located)
         if (event.position !== ++position) throw lacks(this.stream, position);
       await addToIndex(client, located);
