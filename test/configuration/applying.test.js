@@ -254,6 +254,13 @@ it('knows an agent by its name, however the accents and spaces were saved', asyn
   expect(told(await plan({ prune: true }))).toEqual([]);
 });
 
+it('does not rename a connection for how its accents were saved', async () => {
+  const [{ id, slug }] = await owner.list('/connections');
+  await owner.patch(`/connections/${id}`, { name: 'Caf\u00e9' });
+  configuration.connections[slug].name = 'Cafe\u0301';
+  expect(told(await plan())).toEqual([]);
+});
+
 it('plans nothing for its own export of personal, secret and missing things', async () => {
   const url = vendor.url;
   const header = { type: 'header', name: 'X-Key', value: 'sk_live_own' };

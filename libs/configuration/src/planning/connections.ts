@@ -1,6 +1,7 @@
 import { needsBrowser } from '#connections';
 import { known, type Connection, type PolicyCommand } from '#policy';
 import { newId } from '#runtime';
+import { plain } from '../format/names.js';
 import type { Configuration, WantedConnection } from '../format/schema.js';
 import type { Server } from '../format/servers.js';
 import { sharedConnections } from '../survey.js';
@@ -105,12 +106,12 @@ function imagined(
 function draftSettings(
   draft: Draft,
   subject: Subject,
-  { id }: Connection,
+  { id, name: today }: Connection,
   { input }: Server,
 ): void {
   const { name, grantableBy, guardrail, openToAssistants } = input;
   const settings = [
-    [{ name }, neutral(`rename it "${name}"`)],
+    [{ name: plain(name) === plain(today) ? today : name }, neutral(`rename it "${name}"`)],
     [
       { grantableBy },
       grantableBy === 'admins'
