@@ -251,3 +251,20 @@ describe('a stop', () => {
     expect(vendor.calls).toHaveLength(1);
   });
 });
+
+it('counts a person and their service account once on a plan, and on its calls', async () => {
+  const shop = await stage.shop();
+  await shop.rule({ effect: 'hold', approvals: 2 });
+  const admin = await shop.api.invite('admin');
+  const { id: member, token } = await shop.api.post('/service-accounts', {
+    name: 'Bot',
+    role: 'approver',
+  });
+  const calls = [{ tool: 'shop__refund', arguments: { amount: 5 } }];
+  const approve = `/plans/${(await shop.bot.post('/plans', { calls })).id}/approve`;
+  await shop.api.as(token).post(approve);
+  await expect(shop.api.post(approve)).rejects.toThrow('count as one reviewer');
+  expect(await admin.post(approve)).toMatchObject({ status: 'approved' });
+  await admin.post('/tokens', { member });
+  expect(await shop.refund(5)).toMatchObject({ status: 'waiting', approvers: [member] });
+});

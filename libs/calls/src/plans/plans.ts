@@ -128,8 +128,15 @@ function verdictsFrom(plan: Plan, call: Call, workspace: Workspace): CallEvent[]
     }
   };
   const { person } = plan.request;
+  const approvers = [...call.approvers];
+  const approvals = plan.approvers.flatMap((member) => {
+    // Two who approved the plan may have come to count as one since.
+    const events = given(member, (by) => approveCall({ ...call, approvers }, by));
+    if (events.length > 0) approvers.push(member);
+    return events;
+  });
   return [
-    ...plan.approvers.flatMap((member) => given(member, (by) => approveCall(call, by))),
+    ...approvals,
     ...(plan.consented && person ? given(person.id, (by) => consentToCall(call, by, true)) : []),
   ];
 }
