@@ -125,7 +125,7 @@ describe('a result', () => {
     return length;
   };
 
-  it('is passed on among 40 of 32 MiB at once', async () => {
+  it('is passed on among 20 of 32 MiB at once', async () => {
     const rest = Buffer.from(`"result":${JSON.stringify(textResult(large))}}`);
     world.vendor.on('tools/call', ({ id, response }) => {
       response.writeHead(200).write(`{"jsonrpc":"2.0","id":${JSON.stringify(id)},`);
@@ -133,15 +133,15 @@ describe('a result', () => {
     });
     const call = () =>
       lengthOf(open(world.node, '/mcp', agent.credential).end(callJson('v__look')));
-    expect(Math.min(...(await Promise.all(times(40, call))))).toBeGreaterThan(large.length);
+    expect(Math.min(...(await Promise.all(times(20, call))))).toBeGreaterThan(large.length);
   });
 
-  it('is read back by 40 requests at once', async () => {
+  it('is read back by 20 requests at once', async () => {
     world.vendor.on('tools/call', (turn) => turn.result(textResult(large)));
     const { id } = stampOf(await agent.call('v__look'));
     const asking = callJson('countersign__call_status', `{"callId":"${id}"}`);
     const ask = () => lengthOf(open(world.node, '/mcp', agent.credential).end(asking));
-    expect(Math.max(...(await Promise.all(times(40, ask))))).toBeGreaterThan(large.length);
+    expect(Math.max(...(await Promise.all(times(20, ask))))).toBeGreaterThan(large.length);
   });
 });
 

@@ -35,7 +35,7 @@ it.each([
   world.vendor.on('tools/call', script);
   const result = await (await world.agent()).rest.post('/calls', { tool: 'v__note' });
   expect(result.status).toBe(status);
-  if (status !== 'succeeded') expect(result.reason).toBe('vendor_timeout');
+  if (status !== 'succeeded') expect(result.reason).toContain('did not answer in time');
 });
 
 describe('connecting', () => {
@@ -45,14 +45,14 @@ describe('connecting', () => {
       await world.owner.post('/connections', { name: `c${++count}`, slug: `c${count}`, url }),
     );
 
-  it.each([
-    ['server/discover', 3],
-    ['tools/list', 5],
-  ])('waits for %s just under its time, and no longer', async (method, seconds) => {
-    world.vendor.on(method, after(seconds));
+  it('waits for a listing just under its time', async () => {
+    world.vendor.on('tools/list', after(5));
     expect(await connect(world.vendor.url)).toContain('"status":"connected"');
+  });
+
+  it.each(['tools/list', '*'])('gives up on a vendor that is silent to %s', async (method) => {
     world.vendor.on(method, never);
-    expect(await connect(world.vendor.url)).toMatch(/within \d+ s/);
+    expect(await connect(world.vendor.url)).toContain('within 6 s');
   });
 
   it('gives up on a vendor that never completes TLS', async () => {
