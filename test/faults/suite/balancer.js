@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent } from 'undici';
 
-const MAX_IN_FLIGHT = 60;
+/** More would only lengthen the queues, and slow the changes of policy. */
+const MAX_IN_FLIGHT = 20;
 const RETRY_MS = 200;
 const LATELY_MS = 100;
 

@@ -18,7 +18,7 @@ import { Site } from './site.js';
 import { GROUPS } from './vendor.js';
 
 const AGENTS = 4;
-const MAX_OPEN_REQUESTS = 200;
+const MAX_OPEN_REQUESTS = 100;
 const STUCK_MS = 120_000;
 const SETTLE_SECONDS = 90;
 
