@@ -71,8 +71,9 @@ export function headersFor({ status }: ProblemView): Record<string, string> {
 export function sendProblem(reply: FastifyReply, error: unknown): void {
   const problem = problemOf(error);
   // Fastify closes the connection on a refused body, and a client that is still sending sees only that.
+  if (reply.hasHeader('connection') && reply.raw.shouldKeepAlive)
+    void reply.header('connection', 'keep-alive');
   void reply
-    .removeHeader('connection')
     .status(problem.status)
     .headers({ 'content-type': 'application/problem+json', ...headersFor(problem) })
     .send(JSON.stringify(problem));
