@@ -9,7 +9,8 @@ const world = useCappedGateway();
 const done = (turn) => turn.result(textResult('done'));
 const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth);
 const filled = (unit, bytes) => unit.repeat(Math.floor(bytes / unit.length));
-const keys = (bytes) => times(Math.floor(bytes / 10), (n) => `"${n.toString(36)}_":0`).join();
+const keys = (bytes) =>
+  times(Math.floor(bytes / 11), (n) => `"${n.toString(36).padStart(5)}_":0`).join();
 /** JSON objects of nearly the given size, in the shapes that cost the most. */
 const SHAPES = Object.entries({
   'one text': (bytes) => `{"a":"${filled('a', bytes)}"}`,
