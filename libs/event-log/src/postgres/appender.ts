@@ -2,17 +2,12 @@ import type pg from 'pg';
 import { logger } from '#runtime';
 import { Refusal } from '#policy';
 import type { Append, Appended } from '../event-log.js';
+import { AppendStatement } from './append-statement.js';
 import { Batch } from './batch.js';
 import type { Tail } from './tail.js';
 
 const MAX_BATCH_APPENDS = 1000;
 const MAX_BATCH_BYTES = 16 * 1024 * 1024;
-const PLACEHOLDERS = Array.from({ length: 18 }, (_, index) => `$${index + 1}`).join();
-const APPEND_EVENTS = {
-  name: 'append_events',
-  text: `select append_events(${PLACEHOLDERS})`,
-  rowMode: 'array',
-} as const;
 
 interface Queued {
   append: Append;
@@ -51,9 +46,7 @@ export class Appender {
       client = await this.pool.connect();
       while ((batch = this.takeBatch()).length > 0) {
         const sent = new Batch(batch.map(({ append }) => append));
-        const values = sent.parameters;
-        const { rows } = await client.query<[string]>({ ...APPEND_EVENTS, values });
-        this.settle(batch, sent, rows[0]![0].split(','));
+        this.settle(batch, sent, (await write(client, sent)).split(','));
       }
       client.release();
     } catch (err) {
@@ -114,4 +107,10 @@ export class Appender {
     this.tail.add(position, at, batch.written);
     for (const one of queued) one.resolve({ at, position: (position += one.append.events.length) });
   }
+}
+
+function write(client: pg.PoolClient, { parameters }: Batch): Promise<string> {
+  return new Promise((resolve, reject) => {
+    client.query(new AppendStatement(parameters, (error, reply) => (error ? reject(error) : resolve(reply))));
+  });
 }

@@ -31,7 +31,7 @@ export class Batch {
     }
   }
 
-  get parameters(): unknown[] {
+  get parameters(): (string | Buffer | null)[] {
     const { expected, free, written, attached, marked, released } = this;
     return [
       lines(expected.streams),

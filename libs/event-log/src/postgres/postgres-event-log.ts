@@ -2,6 +2,7 @@ import type { Cluster, Database } from '#database';
 import type { Event } from '#policy';
 import { BaseLog } from '../base-log.js';
 import type { Append, Appended, LogRange, Recorded } from '../event-log.js';
+import { PREPARE_APPEND } from './append-statement.js';
 import { Appender } from './appender.js';
 import { Tail } from './tail.js';
 
@@ -29,7 +30,7 @@ export class PostgresEventLog extends BaseLog {
            where current_setting('synchronous_commit') = 'off';
            set default_transaction_isolation = 'read committed';
            set plan_cache_mode = force_generic_plan; set jit = off;
-           set enable_seqscan = off; set enable_bitmapscan = off`,
+           set enable_seqscan = off; set enable_bitmapscan = off; ${PREPARE_APPEND}`,
         ),
     });
     this.appender = new Appender(pool, this.tail);
