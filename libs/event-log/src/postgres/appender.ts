@@ -111,6 +111,8 @@ export class Appender {
 
 function write(client: pg.PoolClient, { parameters }: Batch): Promise<string> {
   return new Promise((resolve, reject) => {
-    client.query(new AppendStatement(parameters, (error, reply) => (error ? reject(error) : resolve(reply))));
+    client.query(
+      new AppendStatement(parameters, (error, reply) => (error ? reject(error) : resolve(reply))),
+    );
   });
 }

@@ -34,6 +34,7 @@ export const STRANGER: Sender = { workspace: '', id: 'strangers' };
 /** Turns a secret into whoever holds it. */
 @Injectable()
 export class Authenticator {
+  /** By the secret itself, in memory only, so that a call need not hash it. */
   private readonly callers = new LRUCache<string, Caller>({ max: 50_000 });
   private readonly operatorHash?: string;
   private firstWorkspace?: string;
@@ -64,14 +65,14 @@ export class Authenticator {
    * node since, so whatever it does must check `stands` against a policy known to be current.
    */
   knownCaller(secret: string): Caller | undefined {
-    const caller = this.callers.get(this.vault.keyedHash(secret));
+    const caller = this.callers.get(secret);
     return caller && stands(caller, this.policies.cached(caller.workspace)) ? caller : undefined;
   }
 
   senderOf(secret: string): Sender {
-    const hash = this.vault.keyedHash(secret);
-    const caller = this.callers.get(hash);
+    const caller = this.callers.get(secret);
     if (caller) return { workspace: caller.workspace, id: caller.agent };
+    const hash = this.vault.keyedHash(secret);
     const named = this.minter.hasMinted(secret) && workspaceNamedBy(secret);
     if (!this.firstWorkspace) inBackground('find the first workspace', this.findFirst());
     const workspace = named || this.firstWorkspace;
@@ -107,17 +108,17 @@ export class Authenticator {
         token: credential.id,
       };
     const caller =
-      this.callers.get(hash) ??
+      this.callers.get(secret) ??
       (credential && (await this.holderOf(workspace, credential))) ??
       (isPass(secret) ? await this.passes.find(hash) : undefined);
     if (!caller || !stands(caller, workspace)) throw unauthenticated();
-    this.callers.set(hash, caller);
+    this.callers.set(secret, caller);
     return caller;
   }
 
   private drop(person: string): void {
-    for (const [hash, caller] of this.callers.entries())
-      if (caller.person?.id === person) this.callers.delete(hash);
+    for (const [secret, caller] of this.callers.entries())
+      if (caller.person?.id === person) this.callers.delete(secret);
   }
 
   /** OPERATOR_TOKEN and OWNER_TOKEN can be any text. The second belongs to the first workspace. */
