@@ -14,9 +14,9 @@ export const SETTINGS = {
 
 /**
  * Drives a new instance through every type of event. Each secret, argument, result, note and
- * personal detail has "hush" in it. At the end, nothing stored names an address on the network.
+ * personal detail has "hush" in it. `more` are further parts, run while the shop still works.
  */
-export async function liveHistory() {
+export async function liveHistory(more = []) {
   const mail = await startMailServer();
   const office = await Office.open({ ...SETTINGS, SMTP_URL: mail.url, LOG_LEVEL: 'debug' });
   try {
@@ -25,7 +25,7 @@ export async function liveHistory() {
     const shop = await office.shop({ connection: { url: `${vendor.url}?key=hush-key`, auth } });
     const approver = await owner.invite('approver', 'hush@example.com');
     const scene = { office, owner, vendor, mail, approver, ...shop };
-    for (const part of [people, reviews, plans, codes, rules, policy, channels, audit])
+    for (const part of [people, reviews, plans, codes, rules, ...more, policy, channels, audit])
       await part(scene);
     await owner.delete(`/agents/${shop.agent.id}`);
     await owner.delete(`/connections/${shop.connection.id}`);

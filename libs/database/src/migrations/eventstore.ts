@@ -1,7 +1,7 @@
 import { sqlMigration } from './sql-migration.js';
 
 export const eventStore = sqlMigration(
-  20,
+  22,
   'EventStore',
   `
 -- Which log is this database's, and where it lives. The first start settles that.

@@ -16,8 +16,8 @@ export const MIGRATIONS = [
   calls,
   audit,
   signIn,
+  notifications,
   callHours,
   callTotals,
-  notifications,
   eventStore,
 ];
