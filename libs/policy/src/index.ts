@@ -5,6 +5,7 @@ export * from './agents/grants.js';
 export * from './agents/publishing.js';
 export * from './authority.js';
 export * from './calls/call.js';
+export * from './calls/give-up.js';
 export * from './calls/readers.js';
 export * from './calls/reconsider.js';
 export * from './calls/verdicts.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Cluster, Database } from '#database';
 import { EventLog } from '#event-log';
-import type { Call, CallEvent } from '#policy';
+import { giveUpCall } from '#policy';
 import { Upkeep } from '#runtime';
 import { CallList } from '../reading/call-list.js';
 import { CallStore } from '../record/call-store.js';
@@ -69,7 +69,9 @@ export class Sweep {
     this.suspects = new Set(orphans.map(({ id }) => id));
     await Promise.all(
       lost.map(async ({ workspace, id }) =>
-        this.store.change(workspace, await this.store.load(workspace, id), 'system', giveUp),
+        this.store.change(workspace, await this.store.load(workspace, id), 'system', (call) =>
+          giveUpCall(call, 'node_lost'),
+        ),
       ),
     );
   }
@@ -80,11 +82,4 @@ export class Sweep {
       limit,
     );
   }
-}
-
-function giveUp(call: Call): CallEvent[] {
-  if (call.status !== 'running') return [];
-  // A lookup changed nothing, so there is nothing for a person to settle.
-  const status = call.request.decision.reason === 'lookup' ? 'failed' : 'outcome_unknown';
-  return [{ type: 'CallFinished', data: { status, reason: 'node_lost' } }];
 }
