@@ -4,10 +4,10 @@ import { logger, shareRuns } from '#runtime';
 import { BaseLog } from '../base-log.js';
 import type { Append, Appended, LogRange, Recorded } from '../event-log.js';
 import { endOf } from './log-index.js';
-import type { LogStream } from './log-stream.js';
+import { lacks, type LogStream } from './log-stream.js';
 import { readIndexed } from './reader.js';
 import { endsWrite, MAX_WRITE_BYTES, sizeOf } from './records.js';
-import { lacks, Writer } from './writer.js';
+import { Writer } from './writer.js';
 
 const MAX_ATTACHED_BYTES = 16 * 1024 * 1024;
 

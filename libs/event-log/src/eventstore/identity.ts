@@ -1,8 +1,7 @@
 import { jsonEvent } from '@eventstore/db-client';
 import { endOf, type Sql } from './log-index.js';
-import type { LogStream } from './log-stream.js';
+import { lacks, type LogStream } from './log-stream.js';
 import { writeOf } from './records.js';
-import { lacks } from './writer.js';
 
 const OPENED = 'LogOpened';
 

@@ -103,6 +103,13 @@ export class LogStream {
   }
 }
 
+export function lacks({ name }: LogStream, position: number): Error {
+  return new Error(
+    `The stream ${name} in EventStoreDB lacks event ${position} of this database's log. ` +
+      'Restore EventStoreDB from a backup that is no older than the database.',
+  );
+}
+
 function unusable(error: unknown): Error {
   const reason = (error as Error).message.trim();
   return new Error(`Cannot use EventStoreDB (${reason}). Check COUNTERSIGN_EVENTSTORE_URL.`);

@@ -1,8 +1,7 @@
 import type { Database } from '#database';
 import type { Recorded } from '../event-log.js';
-import type { LogStream } from './log-stream.js';
+import { lacks, type LogStream } from './log-stream.js';
 import { Decoder, toRecorded, type Stored } from './records.js';
-import { lacks } from './writer.js';
 
 /** Reading over this many records costs about as much as another request. */
 const MAX_GAP = 8;

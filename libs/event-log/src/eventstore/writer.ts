@@ -4,7 +4,7 @@ import { newId } from '#runtime';
 import type { Append, Appended, Recorded } from '../event-log.js';
 import { judge } from './judge.js';
 import { addToIndex, endOf, stage, type End, type Staged } from './log-index.js';
-import type { LogStream } from './log-stream.js';
+import { lacks, type LogStream } from './log-stream.js';
 import {
   Decoder,
   encode,
@@ -144,11 +144,4 @@ export class Writer {
 export async function holdWriters(client: pg.PoolClient): Promise<number> {
   await client.query('select pg_advisory_xact_lock(hashtextextended($1, 0))', [WRITE_LOCK]);
   return (await endOf(client)).position;
-}
-
-export function lacks({ name }: LogStream, position: number): Error {
-  return new Error(
-    `The stream ${name} in EventStoreDB lacks event ${position} of this database's log. ` +
-      'Restore EventStoreDB from a backup that is no older than the database.',
-  );
 }
