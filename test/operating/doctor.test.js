@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { useGateway } from '../calls/fixture.js';
 import { runCountersign } from '../support/countersign.js';
 import { createDatabase, sql } from '../support/database.js';
@@ -28,6 +28,15 @@ it('names each bad setting', async () => {
   expect(report).toMatch(
     /^fail settings: COUNTERSIGN_PORT .*\nfail settings: COUNTERSIGN_REDIS_URL/,
   );
+});
+
+it.each([
+  ['ALLOW_HOSTS', 'https://mcp.corp.example'],
+  ['CA_FILE', resolve('package.json')],
+])('fails a %s that a node would not start with', async (name, value) => {
+  const { code, report } = await doctor({ [name]: value });
+  expect(code).toBe(1);
+  expect(report).toContain(`fail settings: COUNTERSIGN_${name} must`);
 });
 
 it('reports all that is wrong in one run, and shows no secret', async () => {
@@ -80,7 +89,9 @@ it('sets nothing up in an empty database or data folder', async () => {
   for (const settings of [{ DATA_DIR }, { DATA_DIR, DATABASE_URL }])
     expect(await doctor(settings, {})).toMatchObject({
       code: 0,
-      report: expect.stringContaining('Nothing is stored yet'),
+      report: expect.stringContaining(
+        `Nothing is stored yet in ${settings.DATABASE_URL ? 'this database' : DATA_DIR}.`,
+      ),
     });
   expect(await sql(DATABASE_URL, "select from pg_tables where schemaname = 'public'")).toEqual([]);
   expect(await readdir(DATA_DIR)).toEqual([]);

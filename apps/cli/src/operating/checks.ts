@@ -3,6 +3,7 @@ import type { Database } from '#database';
 import { Settings } from '#runtime';
 import { traceProtocol } from '#traces';
 import { masterKeyFrom, Vault } from '#vault';
+import { Network } from '#vendors';
 import { fail, ok, reasonOf, warn, type Finding } from './finding.js';
 
 const LOOPBACK = /^(127\.|localhost$|\[?::1\]?$)/;
@@ -11,8 +12,11 @@ const OVERDUE_SECONDS = 60;
 /** About what one busy node opens. */
 const CONNECTIONS_TO_SPARE = 30;
 
-export function checkSettings({ host, publicUrl }: Settings): Finding[] {
+export async function checkSettings(settings: Settings): Promise<Finding[]> {
+  const { host, publicUrl } = settings;
+  // These two refuse their own settings when a node starts. Neither opens a connection here.
   traceProtocol(process.env);
+  await new Network(settings).close();
   const findings = Settings.strangers(process.env).map((name) =>
     warn(`${name} is not a setting, and is ignored. Check its spelling.`),
   );

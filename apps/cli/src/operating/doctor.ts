@@ -11,13 +11,12 @@ import {
   isSetUp,
 } from './checks.js';
 import { fail, ok, reasonOf, type Finding } from './finding.js';
-import { hasDatabase, withDatabase } from './storage.js';
+import { hasDatabase, placeOf, withDatabase } from './storage.js';
 
 type Part = 'settings' | 'database' | 'log' | 'keys' | 'queue';
 type Check = (part: Part, work: () => Finding[] | Promise<Finding[]>) => Promise<void>;
 
 const LABELS = { ok: 'ok  ', warn: 'WARN', fail: 'FAIL' };
-const NOT_SET_UP = ok('Nothing is stored yet. The first start sets it up.');
 
 /** It writes nothing and migrates nothing, so a new release can be tried before it is rolled out. */
 export async function doctor(options: JsonOption): Promise<void> {
@@ -46,14 +45,16 @@ export async function doctor(options: JsonOption): Promise<void> {
 }
 
 async function examineStorage(settings: Settings, check: Check): Promise<Finding[]> {
+  const place = placeOf(settings);
+  const notSetUp = ok(`Nothing is stored yet in ${place}. The first start sets it up.`);
   if (!hasDatabase(settings)) {
     await check('log', async () => [ok(await examineLog(undefined, settings))]);
-    return [NOT_SET_UP];
+    return [notSetUp];
   }
   return withDatabase(settings, async (database) => {
     await check('database', () => checkDatabase(database));
     await check('log', async () => [ok(await examineLog(database, settings))]);
-    if (!(await isSetUp(database))) return [NOT_SET_UP];
+    if (!(await isSetUp(database))) return [notSetUp];
     await check('database', () => checkSchema(database));
     await check('keys', () => checkKeys(database, settings));
     await check('queue', () => checkBacklog(database));

@@ -9,6 +9,11 @@ export function hasDatabase({ databaseUrl, dataDir }: Settings): boolean {
   return databaseUrl !== undefined || existsSync(join(dataDir, 'postgres'));
 }
 
+/** For messages. A database's address is left out, because it may hold a password. */
+export function placeOf({ databaseUrl, dataDir }: Settings): string {
+  return databaseUrl ? 'this database' : dataDir;
+}
+
 /** The database as it is, with nothing migrated. An embedded one is joined, or started for it. */
 export async function withDatabase<T>(
   { databaseUrl, dataDir }: Settings,
