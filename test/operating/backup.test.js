@@ -137,12 +137,22 @@ describe('restored into an embedded database', () => {
 
   it('can be backed up while it runs, and without its key', async () => {
     const keyless = inFolder('keyless.backup');
+    fs.copyFileSync(file, keyless);
     await run(['backup', '--no-keys', keyless], office.node.settings);
     expect(gunzipSync(fs.readFileSync(file)).includes(key)).toBe(true);
     expect(gunzipSync(fs.readFileSync(keyless)).includes(key)).toBe(false);
     await expect(
       load(fs.readFileSync(keyless), await createDatabase(), { dataDir: inFolder('keyless') }),
     ).rejects.toThrow('Set COUNTERSIGN_MASTER_KEY');
+  });
+
+  it('puts a backup in the place of nothing but an earlier backup', async () => {
+    const [keyFile, link] = [inFolder('second/master.key'), inFolder('latest')];
+    fs.symlinkSync(file, link);
+    for (const taken of [keyFile, link])
+      await expect(run(['backup', taken], office.node.settings)).rejects.toThrow('is not a backup');
+    expect(fs.readFileSync(keyFile, 'utf8').trim()).toBe(key);
+    expect(fs.readlinkSync(link)).toBe(file);
   });
 });
 

@@ -11,7 +11,7 @@ import { readMark, RESTORE_MARK } from './mark.js';
 const ACTOR = 'operator';
 const PAGE = 100;
 const ADVICE =
-  'Revoke and erase again whatever was since, and settle the calls of unknown outcome, before you lift this stop.';
+  'Before you lift this stop, repeat any later revocations and erasures, and settle the calls of unknown outcome.';
 
 export interface Stopped {
   workspaces: number;

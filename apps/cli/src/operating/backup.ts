@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs';
+import { lstat } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ArchiveReader, backUp, markRestored, restore, stopRestored } from '#backup';
@@ -9,7 +10,7 @@ import { withApplication } from '#server';
 import { readSettings } from '../server/settings.js';
 import { cannotRead, saveFile, tell } from '../terminal/index.js';
 import { isSetUp } from './checks.js';
-import { hasDatabase, withDatabase } from './storage.js';
+import { hasDatabase, placeOf, withDatabase } from './storage.js';
 
 const TWO_STORES =
   '`backup` and `restore` do not cover a log in EventStoreDB. Use the tools of both databases, and after a restore run `countersign after-restore`. See docs/backup.md.';
@@ -18,6 +19,7 @@ export async function backUpTo(file: string, { keys }: { keys: boolean }): Promi
   const settings = readSettings();
   if (file === '-' && process.stdout.isTTY)
     throw new Error('A backup is not text. Name a file, or pipe it to a program.');
+  if (file !== '-') await demandReplaceable(file);
   const save = (backup: Readable): Promise<void> =>
     file === '-' ? pipeline(backup, process.stdout) : saveFile(backup, file);
   const manifest = await withInstance(settings, async (database) => {
@@ -30,6 +32,22 @@ export async function backUpTo(file: string, { keys }: { keys: boolean }): Promi
       ? 'The backup holds the master key: whoever has it can read every credential and payload.'
       : 'The backup does not hold the master key, and cannot be restored without it.',
   );
+}
+
+/** A slip of the hand must not put a backup in the place of `master.key`, a device or a link. */
+async function demandReplaceable(file: string): Promise<void> {
+  const found = await lstat(file).catch(() => undefined);
+  if (!found || (found.isFile() && (found.size === 0 || (await isBackup(file))))) return;
+  throw new Error(
+    `${file} exists and is not a backup, so it was left as it is. Name another file, or - for standard output.`,
+  );
+}
+
+async function isBackup(file: string): Promise<boolean> {
+  const source = createReadStream(file);
+  const manifest = await new ArchiveReader(source).manifest().catch(() => undefined);
+  source.destroy();
+  return manifest !== undefined;
 }
 
 export async function restoreFrom(file: string): Promise<void> {
@@ -64,7 +82,8 @@ async function stop(settings: Settings): Promise<void> {
     'Start the nodes. Then, in each workspace:',
     '  1. Revoke and erase again whatever was revoked or erased since. The restore has undone it.',
     '  2. Ask the vendors about each call that is outcome_unknown, and settle it. It may have run.',
-    '  3. Lift the stop.',
+    '     See `countersign calls list --status outcome_unknown` and `countersign resolve`.',
+    '  3. Lift the stop. See `countersign stops` and `countersign stops lift`.',
   );
 }
 
@@ -72,7 +91,7 @@ async function withInstance<T>(
   settings: Settings,
   work: (database: Database) => Promise<T>,
 ): Promise<T> {
-  const where = settings.databaseUrl ? 'this database' : settings.dataDir;
+  const where = placeOf(settings);
   const empty = new Error(`No instance is stored in ${where}. Use the server's own settings.`);
   if (!hasDatabase(settings)) throw empty;
   return withDatabase(settings, async (database) => {
