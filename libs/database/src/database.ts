@@ -39,7 +39,13 @@ export class Database {
       migrations: MIGRATIONS,
       poolErrorHandler: reportLostConnection,
     });
-    return new Database(url, await orm.initialize(), watchdog);
+    // A name with several addresses fails with an error that has a code and no message.
+    await orm.initialize().catch(({ message, code }: NodeJS.ErrnoException) => {
+      throw new Error(
+        `Cannot use PostgreSQL (${message || code}). Check COUNTERSIGN_DATABASE_URL.`,
+      );
+    });
+    return new Database(url, orm, watchdog);
   }
 
   /** The settings for any further connection. */

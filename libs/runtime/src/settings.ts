@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
@@ -22,10 +22,17 @@ const token = z.string().min(32, { error: 'must have at least 32 characters' });
 const key = z.string().regex(/^[A-Za-z0-9+/_-]{43}=?$/, {
   error: 'must be 32 bytes in base64, such as `openssl rand -base64 32` prints',
 });
-const address = (...schemes: string[]): z.ZodType<string> =>
+const address = (...schemes: string[]): z.ZodString =>
   z.string().regex(new RegExp(`^(${schemes.join('|')})://\\S`), {
     error: `must be an address that starts with ${schemes[0]}://`,
+    abort: true,
   });
+/** The error of a later `new URL` would carry the password into the log. */
+const strictAddress = (...schemes: string[]): z.ZodString =>
+  address(...schemes).refine((text) => URL.canParse(text), {
+    error: 'must be a valid address. In a password, write # as %23, / as %2F and ? as %3F',
+  });
+const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 const webAddress = z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// address' });
 
 /** Every setting. `maxTools` is read from COUNTERSIGN_MAX_TOOLS, and so on. */
@@ -39,7 +46,7 @@ const schema = z.object({
     .transform((path) => resolve(path))
     .default(envPaths('countersign', { suffix: '' }).data),
   databaseUrl: address('postgres', 'postgresql', 'socket').optional(),
-  redisUrl: address('redis', 'rediss').optional(),
+  redisUrl: strictAddress('redis', 'rediss').optional(),
   eventstoreUrl: z
     .string()
     .regex(/^esdb(\+discover)?:\/\/\S/, { error: 'must be an address that starts with esdb://' })
@@ -55,8 +62,8 @@ const schema = z.object({
   allowHosts: list.default([]),
   stdioCommands: list.default([]),
   proxyUrl: webAddress.optional(),
-  caFile: z.string().refine(existsSync, { error: 'must name a PEM file that exists' }).optional(),
-  smtpUrl: address('smtp', 'smtps').optional(),
+  caFile: z.string().refine(isFile, { error: 'must name a PEM file that exists' }).optional(),
+  smtpUrl: strictAddress('smtp', 'smtps').optional(),
   mailFrom: z.string().default('Countersign <countersign@localhost>'),
   oidcIssuer: webAddress.optional(),
   oidcClientId: z.string().optional(),
@@ -109,6 +116,10 @@ export class Settings {
       env[variableFor(key)]?.trim() || undefined,
     ]);
     const { data, error } = schema.safeParse(Object.fromEntries(given));
+    if (data && Boolean(data.oidcIssuer) !== Boolean(data.oidcClientId))
+      throw new Error(
+        'Set both COUNTERSIGN_OIDC_ISSUER and COUNTERSIGN_OIDC_CLIENT_ID, or neither.',
+      );
     if (data) return Object.assign(new Settings(), data);
     const problems = error.issues.map((it) => `${variableFor(String(it.path[0]))} ${it.message}.`);
     throw new Error([...new Set(problems)].join('\n'));

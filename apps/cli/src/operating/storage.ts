@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Database, startEmbeddedPostgres } from '#database';
 import type { Settings } from '#runtime';
-import { reasonOf } from './finding.js';
 
 /** False only for an embedded database that has not been made yet. */
 export function hasDatabase({ databaseUrl, dataDir }: Settings): boolean {
@@ -23,11 +22,7 @@ export async function withDatabase<T>(
     ? { url: databaseUrl, stop: undefined }
     : await startEmbeddedPostgres(dataDir);
   try {
-    const database = await Database.connect(server.url, []).catch((cause: unknown) => {
-      throw new Error(
-        `Cannot use PostgreSQL (${reasonOf(cause)}). Check COUNTERSIGN_DATABASE_URL.`,
-      );
-    });
+    const database = await Database.connect(server.url, []);
     return await work(database).finally(() => database.close());
   } finally {
     await server.stop?.();

@@ -28,12 +28,7 @@ export class IdentityProvider {
   constructor(
     private readonly settings: Settings,
     private readonly network: SignInNetwork,
-  ) {
-    if (Boolean(settings.oidcIssuer) !== Boolean(settings.oidcClientId))
-      throw new Error(
-        'Set both COUNTERSIGN_OIDC_ISSUER and COUNTERSIGN_OIDC_CLIENT_ID, or neither.',
-      );
-  }
+  ) {}
 
   async begin(): Promise<{ url: string; attempt: Attempt }> {
     const client = await import('openid-client');
