@@ -3,7 +3,7 @@ import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import type { MemberPrincipal, Page } from '#api';
 import { CallList, CallStore, ListCalls, ListPlans, Plans } from '#calls';
 import { Database } from '#database';
-import { hasEnded, known, type Call, type CallEvent } from '#policy';
+import { giveUpCall, known } from '#policy';
 import { StopCalls } from '#rules';
 import { Policies } from '#workspaces';
 import { readMark, RESTORE_MARK } from './mark.js';
@@ -43,24 +43,18 @@ export function stopRestored(app: INestApplicationContext): Promise<Stopped | un
   });
 }
 
-/** Even a call that waited may have been approved and sent after the backup was taken. */
 async function giveUpCalls(app: INestApplicationContext, by: MemberPrincipal): Promise<number> {
   const store = app.get(CallStore);
   let count = 0;
   for (const status of ['waiting', 'approved', 'running'] as const)
     count += await forEachId(
       (after) => app.get(QueryBus).execute(new ListCalls(by, { status, after, limit: PAGE })),
-      async (id) => store.change(by.workspace, await store.load(by.workspace, id), ACTOR, giveUp),
+      async (id) =>
+        store.change(by.workspace, await store.load(by.workspace, id), ACTOR, (call) =>
+          giveUpCall(call, 'restored'),
+        ),
     );
   return count;
-}
-
-function giveUp(call: Call): CallEvent[] {
-  if (hasEnded(call)) return [];
-  // A lookup changed nothing, so there is nothing for a person to settle.
-  const isLookup = call.status === 'running' && call.request.decision.reason === 'lookup';
-  const status = isLookup ? 'failed' : 'outcome_unknown';
-  return [{ type: 'CallFinished', data: { status, reason: 'restored' } }];
 }
 
 /** A plan's steps may have been used since, and would approve the same calls a second time. */
