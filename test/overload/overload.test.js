@@ -275,7 +275,11 @@ describe('with the database away', () => {
       `select pg_terminate_backend(pid) from pg_stat_activity where datname = '${name()}'`,
     );
     try {
-      expect((await modest.post(callJson('v__note'))).status).toBeGreaterThanOrEqual(500);
+      expect((await modest.post(callJson('v__note'))).status).toBe(503);
+      const refusal = { status: 503, body: { code: 'log_unavailable' } };
+      const agent = world.owner.as(modest.credential);
+      expect(await agent.request('POST', '/calls', { tool: 'v__note' })).toMatchObject(refusal);
+      expect(await world.owner.request('GET', '/calls')).toMatchObject(refusal);
       const like = (prefix) => prefix + modest.credential.slice(3, -4) + 'gggg';
       const anyone = world.owner.as();
       const guesses = [

@@ -28,12 +28,15 @@ export async function measure({ past, calls }) {
     peakMb <= target.mb && late <= early * target.growth,
   );
 
-  const total = bytesPerCall.reduce((sum, { bytes }) => sum + bytes, 0);
-  const parts = bytesPerCall
+  // Arguments and results live outside the log, and their size is the caller's.
+  const payloads = bytesPerCall.find(({ table }) => table === 'attachments');
+  const kept = bytesPerCall.filter((one) => one !== payloads);
+  const total = kept.reduce((sum, { bytes }) => sum + bytes, 0);
+  const parts = kept
     .filter(({ bytes }) => bytes > total / 100)
     .map(({ table, bytes }) => `${table} ${figure(bytes)}`);
   printVerdict(
-    `A call takes ${figure(total)} B with all indexes: ${parts.join(', ')}`,
+    `A call takes ${figure(total)} B of log and read models, with all indexes (${parts.join(', ')}), and its payloads ${figure(payloads.bytes)} B more`,
     `${figure(target.bytes)} B`,
     total <= target.bytes,
   );

@@ -1,8 +1,9 @@
 import type { Cluster, Database } from '#database';
-import { Refusal, type Event } from '#policy';
-import { logger, shareRuns } from '#runtime';
+import type { Event } from '#policy';
+import { shareRuns } from '#runtime';
 import { BaseLog } from '../base-log.js';
 import type { Append, Appended, LogRange, Recorded } from '../event-log.js';
+import { refuse } from '../unavailable.js';
 import { endOf } from './log-index.js';
 import { lacks, type LogStream } from './log-stream.js';
 import { readIndexed } from './reader.js';
@@ -108,11 +109,3 @@ export class EventStoreLog extends BaseLog {
 }
 
 /** The cause may name the server, so it goes to the operator and not to the caller. */
-function refuse(err: unknown): never {
-  logger.error({ err }, 'Could not use the event log.');
-  throw new Refusal(
-    'unavailable',
-    'log_unavailable',
-    'Countersign cannot reach its log, so it does nothing. Try again shortly.',
-  );
-}

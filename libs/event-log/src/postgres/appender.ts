@@ -1,7 +1,6 @@
 import type pg from 'pg';
-import { logger } from '#runtime';
-import { Refusal } from '#policy';
 import type { Append, Appended } from '../event-log.js';
+import { logUnavailable } from '../unavailable.js';
 import { AppendStatement } from './append-statement.js';
 import { Batch } from './batch.js';
 import type { Tail } from './tail.js';
@@ -51,12 +50,7 @@ export class Appender {
       client.release();
     } catch (err) {
       client?.release(true);
-      logger.error({ err }, 'Could not write to the event log.');
-      const refusal = new Refusal(
-        'unavailable',
-        'log_unavailable',
-        'Countersign cannot write to its log, so it does nothing. Try again shortly.',
-      );
+      const refusal = logUnavailable(err);
       for (const queued of client ? batch : this.queue.splice(0)) queued.reject(refusal);
     }
     this.isBusy = false;

@@ -2,6 +2,7 @@ import type { Cluster, Database } from '#database';
 import type { Event } from '#policy';
 import { BaseLog } from '../base-log.js';
 import type { Append, Appended, LogRange, Recorded } from '../event-log.js';
+import { refuse } from '../unavailable.js';
 import { PREPARE_APPEND } from './append-statement.js';
 import { Appender } from './appender.js';
 import { Tail } from './tail.js';
@@ -66,15 +67,17 @@ export class PostgresEventLog extends BaseLog {
   }
 
   async head(): Promise<number> {
-    const [row] = await this.database.query<{ head: string | null }>(
-      'select max(position) as head from events',
-    );
+    const [row] = await this.database
+      .query<{ head: string | null }>('select max(position) as head from events')
+      .catch(refuse);
     return Number(row?.head);
   }
 
   private async select<E extends Event>(where: string, values: unknown[]): Promise<Recorded<E>[]> {
     const text = `${SELECT} ${where}`;
-    const { rows } = await this.database.pool.query<Row>({ text, values, rowMode: 'array' });
+    const { rows } = await this.database.pool
+      .query<Row>({ text, values, rowMode: 'array' })
+      .catch(refuse);
     return rows.map(([position, atMs, workspace, stream, version, type, body]) => {
       const [schemaVersion, actor, data] = JSON.parse(body) as [number, string, object];
       const at = new Date(Math.round(atMs));
