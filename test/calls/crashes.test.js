@@ -53,7 +53,8 @@ it('F33: after SIGKILL a waiting call is there, an approved one runs, and a sent
 
 describe('while the log cannot be written', () => {
   const breakLog = () =>
-    inDatabase('alter table events add constraint broken check (false) not valid');
+    inDatabase(`create sequence if not exists failures;
+      alter table events add constraint broken check (nextval('failures') < 0) not valid`);
   const mendLog = () => inDatabase('alter table events drop constraint if exists broken');
   afterEach(mendLog);
 
@@ -74,10 +75,11 @@ describe('while the log cannot be written', () => {
     const answered = agent.call('v__note').then((answer) => (result = answer));
     const turn = await stalled;
     await breakLog();
-    const failures = () => world.node.output.split('Could not write to the event log').length;
-    const before = failures();
+    const failures = async () =>
+      (await inDatabase('select last_value::int from failures'))[0].last_value;
+    const before = await failures();
     turn.result(textResult('done'));
-    await eventually(() => expect(failures()).toBeGreaterThan(before));
+    await eventually(async () => expect(await failures()).toBeGreaterThan(before));
     expect(result).toBeUndefined();
 
     await mendLog();

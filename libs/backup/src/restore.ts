@@ -1,6 +1,6 @@
 import type pg from 'pg';
 import { MigrationExecutor, type QueryRunner } from 'typeorm';
-import type { Database } from '#database';
+import { takeLock, type Database } from '#database';
 import { RELEASE, type Settings } from '#runtime';
 import type { ArchiveReader, Manifest } from './archive.js';
 import { demandFittingKey, keysToPlace, placeKeys, removeKeys } from './keys.js';
@@ -20,10 +20,9 @@ export async function restore(
   const client = (await runner.connect()) as pg.PoolClient;
   try {
     await runner.startTransaction();
+    await client.query(UNHURRIED);
     // A node that starts meanwhile waits here, as it would for a migration.
-    await client.query(
-      `${UNHURRIED}; select pg_advisory_xact_lock(hashtextextended('migrations', 0))`,
-    );
+    await takeLock(client, 'migrations');
     await demandEmpty(client, settings);
     const keys = await keysToPlace(manifest.keys, settings);
     try {

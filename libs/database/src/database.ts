@@ -63,6 +63,15 @@ export class Database {
     return pool;
   }
 
+  /** Whatever the server's defaults are, each commit is durable and sees the commit before it. */
+  newLogPool(options: pg.PoolConfig, setUp = ''): pg.Pool {
+    const sql = `select set_config('synchronous_commit', 'on', false)
+      where current_setting('synchronous_commit') = 'off';
+      set default_transaction_isolation = 'read committed'; ${setUp}`;
+    // oxlint-disable-next-line typescript/no-misused-promises -- the pool waits for it
+    return this.newPool({ ...options, onConnect: (client) => client.query(sql) });
+  }
+
   async query<Row extends object>(text: string, ...values: unknown[]): Promise<Row[]> {
     return (await this.pool.query<Row>(text, values)).rows;
   }
@@ -89,7 +98,7 @@ export class Database {
    */
   locked<T>(name: string, work: (client: pg.PoolClient) => Promise<T>, pool?: pg.Pool): Promise<T> {
     return this.transaction(async (client) => {
-      await client.query('select pg_advisory_xact_lock(hashtextextended($1, 0))', [name]);
+      await takeLock(client, name);
       // Tells the other nodes' watchdogs that slow work is not a stall.
       let showing: Promise<unknown> | undefined;
       const shown = (): void => (showing = undefined);
@@ -103,6 +112,11 @@ export class Database {
     await Promise.all([this.orm.destroy(), ...this.pools.map((pool) => pool.end())]);
     await this.watchdog.stop();
   }
+}
+
+/** Until the transaction ends. */
+export async function takeLock(client: pg.ClientBase, name: string): Promise<void> {
+  await client.query('select pg_advisory_xact_lock(hashtextextended($1, 0))', [name]);
 }
 
 function reportLostConnection(err: unknown): void {

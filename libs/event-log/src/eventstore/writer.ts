@@ -1,5 +1,5 @@
 import type pg from 'pg';
-import { SIGNAL_CHANNEL, type Database } from '#database';
+import { SIGNAL_CHANNEL, takeLock, type Database } from '#database';
 import { newId } from '#runtime';
 import type { Append, Appended, Recorded } from '../event-log.js';
 import { judge } from './judge.js';
@@ -36,17 +36,7 @@ export class Writer {
     private readonly stream: LogStream,
   ) {
     // One connection each for a write, its staging, and a catch-up that waits for the lock.
-    this.pool = database.newPool({
-      max: 3,
-      query_timeout: QUERY_TIMEOUT_MS,
-      // oxlint-disable-next-line typescript/no-misused-promises -- the pool waits for it
-      onConnect: (client) =>
-        client.query(
-          `select set_config('synchronous_commit', 'on', false)
-           where current_setting('synchronous_commit') = 'off';
-           set default_transaction_isolation = 'read committed'`,
-        ),
-    });
+    this.pool = database.newLogPool({ max: 3, query_timeout: QUERY_TIMEOUT_MS });
   }
 
   append(appends: Append[]): Promise<Appended[]> {
@@ -142,6 +132,6 @@ export class Writer {
 
 /** Keeps every writer waiting until this transaction ends. Returns the last position. */
 export async function holdWriters(client: pg.PoolClient): Promise<number> {
-  await client.query('select pg_advisory_xact_lock(hashtextextended($1, 0))', [WRITE_LOCK]);
+  await takeLock(client, WRITE_LOCK);
   return (await endOf(client)).position;
 }

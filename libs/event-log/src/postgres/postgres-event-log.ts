@@ -18,22 +18,12 @@ export class PostgresEventLog extends BaseLog {
 
   constructor(database: Database, cluster: Cluster) {
     super(database, cluster);
-    const pool = database.newPool({
-      max: 1,
-      idleTimeoutMillis: 0,
-      query_timeout: APPEND_TIMEOUT_MS,
-      // Whatever the server's defaults are, a commit is durable and sees the commit before it.
+    const pool = database.newLogPool(
+      { max: 1, idleTimeoutMillis: 0, query_timeout: APPEND_TIMEOUT_MS },
       // Plans are made once, maybe while the tables are empty, so they are held to the indexes.
-      // oxlint-disable-next-line typescript/no-misused-promises -- the pool waits for it
-      onConnect: (client) =>
-        client.query(
-          `select set_config('synchronous_commit', 'on', false)
-           where current_setting('synchronous_commit') = 'off';
-           set default_transaction_isolation = 'read committed';
-           set plan_cache_mode = force_generic_plan; set jit = off;
-           set enable_seqscan = off; set enable_bitmapscan = off; ${PREPARE_APPEND}`,
-        ),
-    });
+      `set plan_cache_mode = force_generic_plan; set jit = off;
+       set enable_seqscan = off; set enable_bitmapscan = off; ${PREPARE_APPEND}`,
+    );
     this.appender = new Appender(pool, this.tail);
   }
 

@@ -17,7 +17,7 @@ export const REASONS = {
   needs_consent: 'The person for whom the call is made must consent to it.',
   needs_code: 'The tool is sensitive: the person must enter the code that was mailed to them.',
 
-  not_granted: 'The tool is no longer granted and available to this agent and person.',
+  not_granted: 'This agent has no such tool for this person, or no longer has it.',
   rule_denies: 'A rule does not allow this call.',
   stopped: 'A person has stopped the agent, the connection or the workspace.',
   invalid_arguments: "The arguments do not fit the tool's schema.",
