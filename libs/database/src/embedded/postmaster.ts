@@ -24,7 +24,10 @@ const settings = {
   synchronous_commit: 'on',
   shared_buffers: '256MB',
   wal_buffers: '16MB',
-  max_wal_size: '2GB',
+  // Small, so that segments are soon reused: making a new one stalls every commit for 50 ms.
+  min_wal_size: '256MB',
+  max_wal_size: '256MB',
+  checkpoint_warning: 0,
   checkpoint_timeout: '15min',
   jit: 'off',
   timezone: 'UTC',
