@@ -162,6 +162,29 @@ describe.each([
     expect(await other.read(`call-${id}`)).toHaveLength(1);
   });
 
+  it('lets one of many large and small appends win, and keeps nothing of the others', async () => {
+    const id = newId();
+    const textOf = (n) => String(n).repeat(n % 3 === 0 ? 1 : 100_000);
+    const racers = [0, 1, 2, 3, 4, 5];
+    const finish = (n) => {
+      const attachments = [`${id}:result`, `${id}:values`, `${id}:own${n}`].map((name) =>
+        attached(name, textOf(n)),
+      );
+      return append(either(n), `call-${id}`, {
+        attachments: n % 2 === 0 ? attachments : attachments.toReversed(),
+      });
+    };
+    const outcomes = await conflicts(racers.map(finish));
+    expect(outcomes.filter((conflict) => conflict === 'version')).toHaveLength(5);
+    const winner = outcomes.indexOf(undefined);
+    expect(String(await other.attachment(`${id}:result`))).toBe(textOf(winner));
+    const own = await other.attachments(
+      racers.map((n) => `${id}:own${n}`),
+      0,
+    );
+    expect([...own.keys()]).toEqual([`${id}:own${winner}`]);
+  });
+
   it('drops a range of attachments', async () => {
     const ids = ['usage/1/a', 'usage/2/a', 'usage/3/a'];
     await append(log, `usage-${workspace}`, { attachments: ids.map((id) => attached(id)) });

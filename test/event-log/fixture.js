@@ -45,7 +45,7 @@ export function useNodes() {
 }
 
 export const noted = (data = {}) => ({ type: 'Noted', data });
-export const attached = (id, text = id) => ({ id, sealed: Buffer.from(text) });
+export const attached = (id, text = id) => ({ id, sealed: Buffer.from(text), size: text.length });
 
 export const append = (log, stream, more) =>
   log.append({

@@ -14,6 +14,8 @@ export type Recorded<E extends Event = Event> = Dated<E> & {
 export interface Attachment {
   id: string;
   sealed: Buffer;
+  /** Of `sealed`, for one that may be large. Reading `sealed` may be what encrypts it. */
+  size?: number;
 }
 
 /**

@@ -25,6 +25,7 @@ export class Sealed {
     readonly id: string,
     /** SHA-256 of a salt and the text. The salt is sealed with the text, and erased with it. */
     readonly digest: string,
+    readonly size: number,
     private readonly encrypt: () => Buffer,
   ) {}
 
@@ -53,7 +54,7 @@ export class DataKey {
     bytes.write(text, textAt);
     const plain = bytes.subarray(HEADER_BYTES, -TAG_BYTES);
     const digest = hash('sha256', plain, 'base64url');
-    return new Sealed(name, digest, () => this.encrypt(name, bytes, plain));
+    return new Sealed(name, digest, bytes.length, () => this.encrypt(name, bytes, plain));
   }
 
   /** Throws if the key or name is wrong, or the bytes were changed. */

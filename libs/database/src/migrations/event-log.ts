@@ -69,12 +69,22 @@ create function append_events(
   attachment_ids text, attachment_bodies bytea[]
 ) returns text language plpgsql as $$
 declare
-  -- Held until commit, so positions are dense and in commit order: no reader skips an event.
-  locked text := pg_advisory_xact_lock(7262001);
+  attached text[];
+  locked text;
   failed bigint[];
   head bigint;
   at_now timestamptz;
 begin
+  -- Before the lock, so that nobody waits for large ones. An id that is taken means a conflict below.
+  if attachment_ids is not null then
+    with added as (
+      insert into attachments select unnest(lines(attachment_ids)), unnest(attachment_bodies)
+      on conflict do nothing returning id)
+    select array(table added) into attached;
+  end if;
+
+  -- Held until commit, so positions are dense and in commit order: no reader skips an event.
+  locked := pg_advisory_xact_lock(7262001);
   select position, at into head, at_now from events order by position desc limit 1;
   head := coalesce(head, 0);
   at_now := greatest(at_now, date_trunc('milliseconds', clock_timestamp()));
@@ -93,7 +103,13 @@ begin
           and (m.holder is null or f.holder not in (m.holder, '*'))
         limit 1));
   end if;
-  if cardinality(failed) > 0 then return 'failed,' || array_to_string(failed, ','); end if;
+  if cardinality(failed) > 0 then
+    delete from attachments where id = any (attached);
+    return 'failed,' || array_to_string(failed, ',');
+  end if;
+  if cardinality(attached) <> cardinality(attachment_bodies) then
+    raise exception 'the id of an attachment is taken';
+  end if;
 
   -- In a select list the sets advance together, and are not first copied to a table of their own.
   insert into events
@@ -101,9 +117,6 @@ begin
     unnest(lines(workspaces))::uuid, unnest(lines(versions))::integer, unnest(lines(streams)),
     unnest(lines(types)), convert_to(unnest(lines(bodies)), 'UTF8');
 
-  if attachment_ids is not null then
-    insert into attachments select unnest(lines(attachment_ids)), unnest(attachment_bodies);
-  end if;
   if marked_streams is not null then
     insert into markers select unnest(lines(marked_streams)), unnest(lines(marked_keys)),
       nullif(unnest(lines(marked_holders)), '');

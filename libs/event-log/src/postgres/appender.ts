@@ -17,11 +17,12 @@ interface Queued {
 /** Appends that arrive together, or while a commit is under way, share one statement and commit. */
 export class Appender {
   private queue: Queued[] = [];
-  private isBusy = false;
+  private writers = 0;
 
   constructor(
     private readonly pool: pg.Pool,
     private readonly tail: Tail,
+    private readonly maxWriters: number,
   ) {}
 
   append(append: Append): Promise<Appended> {
@@ -32,8 +33,8 @@ export class Appender {
   }
 
   private schedule(): void {
-    if (this.isBusy || this.queue.length === 0) return;
-    this.isBusy = true;
+    if (this.writers >= this.maxWriters || this.queue.length === 0) return;
+    this.writers++;
     setImmediate(() => void this.flush());
   }
 
@@ -53,7 +54,7 @@ export class Appender {
       const refusal = logUnavailable(err);
       for (const queued of client ? batch : this.queue.splice(0)) queued.reject(refusal);
     }
-    this.isBusy = false;
+    this.writers--;
     this.schedule();
   }
 

@@ -1,5 +1,5 @@
 import { binaryArray } from '#database';
-import type { Append, Conflict } from '../event-log.js';
+import type { Append, Attachment, Conflict } from '../event-log.js';
 import { Written } from './tail.js';
 
 /** The numbers of an append's conditions, by which `append_events` says that one has failed. */
@@ -16,7 +16,7 @@ export class Batch {
   private readonly expected = { streams: [] as string[], versions: [] as number[] };
   private readonly free = { keys: [] as string[], holders: [] as string[] };
   private readonly bodies: string[] = [];
-  private readonly attached = { ids: [] as string[], bodies: [] as Buffer[] };
+  private readonly attached: Attachment[] = [];
   private readonly marked = { streams: [] as string[], keys: [] as string[], by: [] as string[] };
   private readonly released = { streams: [] as string[], seconds: [] as number[] };
   private readonly unmarked: string[] = [];
@@ -33,6 +33,8 @@ export class Batch {
 
   get parameters(): (string | Buffer | null)[] {
     const { expected, free, written, attached, marked, released } = this;
+    // In one order, so that two batches with the same ids cannot deadlock.
+    attached.sort((a, b) => (a.id < b.id ? -1 : 1));
     return [
       lines(expected.streams),
       lines(expected.versions),
@@ -50,8 +52,11 @@ export class Batch {
       lines(written.map(({ version }) => version)),
       lines(written.map(({ type }) => type)),
       lines(this.bodies),
-      lines(attached.ids),
-      binaryArray('bytea', attached.bodies),
+      lines(attached.map(({ id }) => id)),
+      binaryArray(
+        'bytea',
+        attached.map(({ sealed }) => sealed),
+      ),
     ];
   }
 
@@ -92,10 +97,7 @@ export class Batch {
       this.written.push(event);
       this.bodies.push(`[${event.schemaVersion},${actorJson},${event.dataJson}]`);
     }
-    for (const { id, sealed } of attachments) {
-      this.attached.ids.push(id);
-      this.attached.bodies.push(sealed);
-    }
+    this.attached.push(...attachments);
     if (append.announce) this.announced.push(stream);
   }
 

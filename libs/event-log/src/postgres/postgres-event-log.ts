@@ -8,27 +8,33 @@ import { Appender } from './appender.js';
 import { Tail } from './tail.js';
 
 const APPEND_TIMEOUT_MS = 30_000;
+const LARGE_BYTES = 32 * 1024;
+const LARGE_WRITERS = 2;
 const SELECT = `select position::float8, date_part('epoch', at) * 1000, workspace, stream, version,
   type, convert_from(body, 'UTF8') from events`;
 type Row = [number, number, string, string, number, string, string];
 
 export class PostgresEventLog extends BaseLog {
-  private readonly appender: Appender;
+  private readonly small: Appender;
+  /** Apart, so that small appends do not wait while large attachments are stored. */
+  private readonly large: Appender;
   private readonly tail = new Tail();
 
   constructor(database: Database, cluster: Cluster) {
     super(database, cluster);
     const pool = database.newLogPool(
-      { max: 1, idleTimeoutMillis: 0, query_timeout: APPEND_TIMEOUT_MS },
+      { max: 1 + LARGE_WRITERS, idleTimeoutMillis: 0, query_timeout: APPEND_TIMEOUT_MS },
       // Plans are made once, maybe while the tables are empty, so they are held to the indexes.
       `set plan_cache_mode = force_generic_plan; set jit = off;
        set enable_seqscan = off; set enable_bitmapscan = off; ${PREPARE_APPEND}`,
     );
-    this.appender = new Appender(pool, this.tail);
+    this.small = new Appender(pool, this.tail, 1);
+    this.large = new Appender(pool, this.tail, LARGE_WRITERS);
   }
 
   append(append: Append): Promise<Appended> {
-    return this.appender.append(append);
+    const isLarge = append.attachments?.some(({ size = 0 }) => size > LARGE_BYTES);
+    return (isLarge ? this.large : this.small).append(append);
   }
 
   read<E extends Event>(stream: string, afterVersion = 0, limit?: number): Promise<Recorded<E>[]> {
