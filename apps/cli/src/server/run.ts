@@ -10,6 +10,10 @@ import { welcome } from './welcome.js';
 setFlagsFromString('--no-allocation-site-pretenuring');
 // Code that a quiet spell has left unused would be compiled again in the next burst.
 setFlagsFromString('--no-flush-bytecode');
+// The young generation, which a quiet spell shrinks, is back at its full size in one step.
+setFlagsFromString('--semi-space-growth-factor=16');
+// On a large machine V8 would let the heap grow to four times what is alive.
+setFlagsFromString('--heap-growing-percent=60');
 
 export async function runServer(options: ServeOptions): Promise<void> {
   const settings = readSettings();
