@@ -50,3 +50,15 @@ export function shareRuns<T>(work: () => Promise<T>): () => Promise<T> {
     return next;
   };
 }
+
+/** Looks up one key. Keys that are asked for while a look-up is under way share the next one. */
+export function shareLookups<Value>(
+  find: (keys: string[]) => Promise<Map<string, Value>>,
+): (key: string) => Promise<Value | undefined> {
+  const keys: string[] = [];
+  const run = shareRuns(() => find([...new Set(keys.splice(0))]));
+  return async (key) => {
+    keys.push(key);
+    return (await run()).get(key);
+  };
+}

@@ -5,11 +5,13 @@ import {
   tooManyConflicts,
   type Attachment,
   type MarkerChange,
+  type Recorded,
 } from '#event-log';
 import {
   callIdOf,
   callStream,
   evolveCall,
+  foldCall,
   hasEnded,
   known,
   policyStream,
@@ -19,7 +21,7 @@ import {
   type Dated,
   type Workspace,
 } from '#policy';
-import { isId } from '#runtime';
+import { isId, shareLookups } from '#runtime';
 import { Vault } from '#vault';
 import { Policies } from '#workspaces';
 import { CallQueue } from '../running/call-queue.js';
@@ -33,6 +35,8 @@ export type CallDecider = (call: Call, workspace: Workspace, note?: string) => C
 /** Reads and changes calls, one short stream each. */
 @Injectable()
 export class CallStore {
+  private readonly eventsOf = shareLookups((ids) => this.read(ids));
+
   constructor(
     private readonly log: EventLog,
     private readonly vault: Vault,
@@ -41,18 +45,15 @@ export class CallStore {
   ) {}
 
   async load(workspace: string, id: string): Promise<Call> {
-    const [call] = await this.loadMany(workspace, [id]);
-    if (!call) throw callUnknown();
-    return call;
+    const events = await this.eventsOf(id);
+    if (events?.[0]?.workspace !== workspace) throw callUnknown();
+    return known(foldCall(id, events));
   }
 
   async loadMany(workspace: string, ids: readonly string[]): Promise<Call[]> {
-    const calls = new Map<string, Call>();
-    for (const event of await this.log.readStreams<CallEvent>(ids.filter(isId).map(callStream))) {
-      const id = known(callIdOf(event.stream));
-      if (event.workspace === workspace) calls.set(id, evolveCall(id, calls.get(id), event));
-    }
-    return [...calls.values()];
+    return [...(await this.read(ids))]
+      .filter(([, [first]]) => first?.workspace === workspace)
+      .map(([id, events]) => known(foldCall(id, events)));
   }
 
   /**
@@ -116,6 +117,15 @@ export class CallStore {
     if (conflict) return undefined;
     if (next.status === 'approved' && call.status === 'waiting') this.queue.add(workspace, call.id);
     return next;
+  }
+
+  private async read(ids: readonly string[]): Promise<Map<string, Recorded<CallEvent>[]>> {
+    const calls = new Map<string, Recorded<CallEvent>[]>();
+    for (const event of await this.log.readStreams<CallEvent>(ids.filter(isId).map(callStream))) {
+      const id = known(callIdOf(event.stream));
+      if (!calls.get(id)?.push(event)) calls.set(id, [event]);
+    }
+    return calls;
   }
 }
 

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Admission, LARGE_RESULT_BYTES } from '#admission';
 import { EventLog, type Attachment } from '#event-log';
 import type { Call, Facts } from '#policy';
+import { shareLookups } from '#runtime';
 import { Vault, type DataKey, type Subject } from '#vault';
 
 export type Part = 'arguments' | 'values' | 'result' | 'calls' | `note:${number}`;
@@ -23,6 +24,8 @@ export function subjectOf(workspace: string, { request }: Call): Subject {
 /** Arguments, results and notes: encrypted, and outside the events. */
 @Injectable()
 export class Payloads {
+  private readonly ifSmall = shareLookups((ids) => this.log.attachments(ids, LARGE_RESULT_BYTES));
+
   constructor(
     private readonly log: EventLog,
     private readonly vault: Vault,
@@ -32,15 +35,11 @@ export class Payloads {
   /** Nothing if it has been erased. */
   async open(subject: Subject, owner: string, part: Part): Promise<string | undefined> {
     const id = `${owner}:${part}`;
-    const [key, found] = await Promise.all([
-      this.vault.existingKey(subject),
-      this.log.attachments([id], LARGE_RESULT_BYTES),
-    ]);
-    let sealed = found.get(id);
-    if (sealed === null)
-      sealed = await this.admission.results.inTurn(subject.workspace, () =>
-        this.log.attachment(id),
-      );
+    const [key, small] = await Promise.all([this.vault.existingKey(subject), this.ifSmall(id)]);
+    const sealed =
+      small === null
+        ? await this.admission.results.inTurn(subject.workspace, () => this.log.attachment(id))
+        : small;
     return key && sealed && key.open(id, sealed).text;
   }
 

@@ -52,13 +52,13 @@ export class CallWorker {
     if (turns.has(id)) return;
     const call = await this.store.load(workspace, id);
     if (call.status !== 'approved') return;
-    await turns.take(call.request.connection, id, async (hasWaited, maxLength) =>
-      this.run(workspace, hasWaited ? await this.store.load(workspace, id) : call, maxLength),
+    // If the call changes while it waits its turn, the claim meets a conflict and reads it again.
+    await turns.take(call.request.connection, id, (maxLength) =>
+      this.run(workspace, call, maxLength),
     );
   }
 
   private async run(workspace: string, approved: Call, maxLength: number): Promise<'large' | void> {
-    if (approved.status !== 'approved') return;
     const { fingerprint } = approved.request;
     const [facts, key, definitions] = await Promise.all([
       this.payloads.facts(workspace, approved),

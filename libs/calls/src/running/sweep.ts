@@ -24,6 +24,7 @@ interface Found {
 /** Picks up whatever a crash dropped, and expires what nobody decided. Every node may run it. */
 @Injectable()
 export class Sweep {
+  private foremost = new Set<string>();
   private suspects = new Set<string>();
 
   constructor(
@@ -43,21 +44,28 @@ export class Sweep {
 
   private async sweep(): Promise<void> {
     await this.list.catchUp();
-    for (const { workspace, id } of await this.find(
-      'approved',
-      `updated_at < now() - interval '2 s'`,
-    ))
-      this.queue.add(workspace, id);
+    await this.queueAgain();
     await this.giveUpLost();
-    for (const { workspace, id } of await this.find('waiting', 'expires_at <= now()'))
+    for (const { workspace, id } of await this.find('waiting', 'and expires_at <= now()'))
       await this.reconsiderer.reconsider(workspace, [id]);
+  }
+
+  /** A job may be lost if its call is near the front in two sweeps running. A long line moves on. */
+  private async queueAgain(): Promise<void> {
+    const approved = await this.find(
+      'approved',
+      'order by row_number() over (partition by connection order by updated_at)',
+    );
+    for (const { workspace, id } of approved)
+      if (this.foremost.has(id)) this.queue.add(workspace, id);
+    this.foremost = new Set(approved.map(({ id }) => id));
   }
 
   /** A call is lost if, in two sweeps running, no live node has it in hand. */
   private async giveUpLost(): Promise<void> {
     const started = await this.find(
       'running',
-      `updated_at < now() - interval '${GRACE_SECONDS} s'`,
+      `and updated_at < now() - interval '${GRACE_SECONDS} s'`,
       null,
     );
     const live = started.length > 0 ? await this.cluster.leaseholders() : new Set();
@@ -76,9 +84,9 @@ export class Sweep {
     );
   }
 
-  private find(status: string, when: string, limit: number | null = MAX_CALLS): Promise<Found[]> {
+  private find(status: string, more: string, limit: number | null = MAX_CALLS): Promise<Found[]> {
     return this.database.query(
-      `select workspace, id, node from calls where status = '${status}' and ${when} limit $1`,
+      `select workspace, id, node from calls where status = '${status}' ${more} limit $1`,
       limit,
     );
   }

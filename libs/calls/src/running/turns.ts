@@ -30,7 +30,7 @@ export class Turns {
   async take(
     connection: string,
     call: string,
-    run: (hasWaited: boolean, maxLength: number) => Promise<'large' | void>,
+    run: (maxLength: number) => Promise<'large' | void>,
   ): Promise<void> {
     if (this.has(call)) return;
     const waits = !this.queue.hasRoomFor(connection);
@@ -39,8 +39,8 @@ export class Turns {
         const lane = this.admission.laneOf(connection);
         await lane.waitToEnter();
         try {
-          if (this.isStopped || (await run(waits, LARGE_LENGTH)) !== 'large') return;
-          await this.forLarge.run(connection, async () => this.isStopped || run(true, Infinity));
+          if (this.isStopped || (await run(LARGE_LENGTH)) !== 'large') return;
+          await this.forLarge.run(connection, async () => this.isStopped || run(Infinity));
         } finally {
           lane.leave();
         }
