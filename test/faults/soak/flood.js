@@ -6,9 +6,9 @@ const MAX_CONNECTIONS = 8000;
 const PATIENCE_MS = 10_000;
 const TICK_MS = 5;
 
-function requestFor(host, key) {
+function requestFor(host, { key, prefix }) {
   const text = 'The parcel left the warehouse on Monday. '.repeat(3);
-  const params = { name: `v__${lookupTool}`, arguments: { reference: 'ref-0', text } };
+  const params = { name: prefix + lookupTool, arguments: { reference: 'ref-0', text } };
   const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
   const headers = [
     'POST /mcp HTTP/1.1',
@@ -26,9 +26,9 @@ function requestFor(host, key) {
  * connection or opens one. Past the last connection it is not sent, and not counted as offered.
  * `statuses` counts them by HTTP status. At the end every sender hangs up.
  */
-export async function flood({ origin, key, rate, seconds, signal }) {
+export async function flood({ origin, agent, rate, seconds, signal }) {
   const { host, hostname, port } = new URL(origin);
-  const request = requestFor(host, key);
+  const request = requestFor(host, agent);
   const statuses = {};
   const [sockets, free] = [new Set(), []];
   const open = () => {

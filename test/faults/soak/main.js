@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { program } from 'commander';
 import { residentMb } from '../../bench/cpu.js';
+import { sendMany } from '../../bench/load.js';
 import { Processes } from '../../bench/processes.js';
+import { rows } from '../../bench/rows.js';
 import { startCountersign } from '../../bench/runners/countersign.js';
 import { median } from '../../bench/statistics.js';
 import { startVendor } from '../../bench/vendor.js';
@@ -75,13 +77,19 @@ async function soak(countersign, vendor) {
   return rate.late;
 }
 
-async function overload(countersign, sustained) {
-  const { api, connection } = countersign;
-  const { key } = await api.publishAgent(connection, { name: 'flood' });
+/** Calls that cost the node far more than their sender, who can then offer ten times as many. */
+async function heavyCalls(countersign, vendor) {
+  const agent = await countersign.agentFor(await vendor.serve({ size: 2, resultBytes: 1_000_000 }));
+  const { rate } = await sendMany(rows.small, countersign.as('heavy', agent), vendor, 300);
+  return { what: 'calls with results of 1 MB', agent, sustained: rate };
+}
+
+async function overload(countersign, { what, agent, sustained }) {
+  const { api } = countersign;
   const rate = sustained * OVERLOAD;
   let peakMb = 0;
   const watch = setInterval(() => (peakMb = Math.max(peakMb, countersign.residentMb())), 250);
-  const flooding = flood({ origin: api.origin, key, rate, seconds: overloadSeconds, signal });
+  const flooding = flood({ origin: api.origin, agent, rate, seconds: overloadSeconds, signal });
   const { offered, statuses } = await flooding.finally(() => clearInterval(watch));
   const reached = offered / overloadSeconds;
   const answers = Object.entries(statuses).map(
@@ -89,7 +97,7 @@ async function overload(countersign, sustained) {
   );
   const answered = Object.values(statuses).reduce((sum, times) => sum + times, 0);
   console.log(`
-Overload  ${count(reached)} requests a second for ${overloadSeconds} s: ${(reached / sustained).toFixed(1)}x of the ${OVERLOAD}x aimed at
+Overload  ${count(reached)} ${what} a second for ${overloadSeconds} s: ${(reached / sustained).toFixed(1)}x the sustained rate, of the ${OVERLOAD}x aimed at
 Answered  ${answers.join(', ')}; ${count(offered - answered)} got no answer before their senders hung up
 Memory    ${count(peakMb)} MB at its peak`);
   judge(
@@ -126,8 +134,11 @@ try {
   const vendor = await startVendor(processes);
   const countersign = await startCountersign(processes, vendor);
   const sustained = await soak(countersign, vendor);
-  await overload(countersign, sustained);
-  await recover(countersign, sustained);
+  const small = { what: 'small calls', agent: await countersign.agentFor(vendor), sustained };
+  for (const calls of [small, await heavyCalls(countersign, vendor)]) {
+    await overload(countersign, calls);
+    await recover(countersign, sustained);
+  }
 } finally {
   console.log();
   for (const { isMet, text } of verdicts) console.log(`${isMet ? 'ok    ' : 'MISSED'}  ${text}`);
