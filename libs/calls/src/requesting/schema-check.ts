@@ -25,6 +25,8 @@ const OPTIONS: Options = {
   multipleOfPrecision: 8,
   logger: false,
   code: {
+    // Compiling is most of a tool's first call, and V8 tidies the code anyway.
+    optimize: false,
     regExp: Object.assign(linearPattern, { code: 'linearPattern' }),
     // A schema that refers to itself can take exponential time, so each reference checks the clock.
     process: (source) => source.replaceAll('let vErrors = null;', 'self.keepTime();$&'),
