@@ -24,6 +24,7 @@ const tools = {
   }),
   exit: () => process.exit(3),
   huge: () => ({ text: 'x'.repeat(300_000) }),
+  vast: () => ({ text: 'x'.repeat(2_000_000) }),
   stall: ({ _meta: { progressToken } }) =>
     send({ method: 'notifications/progress', params: { progressToken, progress: 1 } }),
   change: () => [send({ method: 'notifications/tools/list_changed' })],

@@ -26,8 +26,8 @@ export function afterThisTest(cleanup) {
 }
 
 /** A `Vendors` with one account, closed when the test ends. */
-export function connect(endpoint, { auth = { type: 'none' }, ...settings } = {}) {
-  const vendors = new Vendors({ ...SETTINGS, ...settings });
+export function connect(endpoint, { auth = { type: 'none' }, results, ...settings } = {}) {
+  const vendors = new Vendors({ ...SETTINGS, ...settings }, results);
   afterThisTest(() => vendors.close());
   let stored;
   const tokens = {

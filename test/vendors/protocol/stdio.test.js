@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
+import { ResultBudget } from '#admission';
 import { eventually } from '../../support/eventually.js';
 import { connect, connectLocal, resultOf, textOf } from './rig.js';
 
@@ -117,6 +118,21 @@ it('is stopped when a line passes the size limit', async () => {
   const { call } = connectLocal([local], { maxResultBytes: 100_000 });
   expect(await call({ tool: 'huge' })).toMatchObject({ kind: 'unknown', code: 'vendor_too_large' });
   expect(await call()).toMatchObject({ kind: 'answered' });
+});
+
+it("is not read while the node's room for results is full, and gives the room back", async () => {
+  const results = new ResultBudget(200_000);
+  const { call } = connectLocal([local], { results, maxResultBytes: 1_000_000 });
+  results.hold(200_000);
+  const outcome = call({ tool: 'huge' });
+  await eventually(() => expect(results.bytes).toBeGreaterThan(200_000));
+  expect(results.bytes).toBeLessThan(400_000);
+  results.release(200_000);
+  expect((await factsOf(outcome)).text).toHaveLength(300_000);
+  expect(results.bytes).toBe(0);
+
+  expect(await call({ tool: 'vast' })).toMatchObject({ code: 'vendor_too_large' });
+  await eventually(() => expect(results.bytes).toBe(0));
 });
 
 it('says so when its command is missing', async () => {

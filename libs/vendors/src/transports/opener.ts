@@ -61,7 +61,8 @@ export class Opener {
   private async local(attempt: Attempt, endpoint: LocalEndpoint): Promise<Session> {
     const refusal = refusalOf(endpoint, this.host.settings.stdioCommands);
     if (refusal) throw new VendorFailure('address_not_allowed', refusal.message);
-    const start = (): Session => attempt.using(() => new StdioSession(this.host, endpoint));
+    const start = (): Session =>
+      attempt.using(() => new StdioSession(this.host, endpoint, this.host.network.results));
     const first = start();
     try {
       return await this.greeted(first);

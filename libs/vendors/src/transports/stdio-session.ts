@@ -1,5 +1,6 @@
 import { spawn, type ChildProcessByStdio } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
+import { LARGE_RESULT_BYTES, type Intake, type ResultBudget } from '#admission';
 import { onOneLine } from '#json';
 import { ChannelSession } from '../protocol/channel-session.js';
 import type { Request } from '../protocol/request.js';
@@ -21,8 +22,13 @@ export class StdioSession extends ChannelSession {
   private readonly gone: Promise<void>;
   private line: Buffer[] = [];
   private lineBytes = 0;
+  private intake?: Intake;
 
-  constructor(host: SessionHost, endpoint: LocalEndpoint) {
+  constructor(
+    host: SessionHost,
+    endpoint: LocalEndpoint,
+    private readonly results: ResultBudget,
+  ) {
     super(host);
     // Its own process group, so that whatever a launcher such as npx starts can be stopped too.
     // Its error output may hold its secrets, so that stays out of our log.
@@ -44,6 +50,7 @@ export class StdioSession extends ChannelSession {
       child.on('close', (code, signal) => {
         const message = `The local server stopped (${signal ?? `exit code ${code}`}) before it answered.`;
         this.lose(new Setback('vendor_unreachable', message, { passing: true }));
+        this.forgetLine();
         resolve();
       }),
     );
@@ -88,13 +95,27 @@ export class StdioSession extends ChannelSession {
         return void this.close(tooManyBytes(maxResultBytes));
       }
       this.line.push(chunk.subarray(start, end));
-      if (newline < 0) return;
+      if (newline < 0) return this.charge();
       const text = Buffer.concat(this.line).toString();
-      this.line = [];
-      this.lineBytes = 0;
+      this.forgetLine();
       start = end + 1;
       this.receive(text);
     }
+  }
+
+  /** Past the node's budget, the rest of a large line waits in the pipe. */
+  private charge(): void {
+    // A process that has exited has only moments for its last output.
+    if (this.lineBytes <= LARGE_RESULT_BYTES || !this.open) return;
+    this.intake ??= this.results.open(`process ${this.child.pid}`, this.child.stdout);
+    this.results.grow(this.intake, this.lineBytes);
+  }
+
+  private forgetLine(): void {
+    if (this.intake) this.results.close(this.intake);
+    this.intake = undefined;
+    this.line = [];
+    this.lineBytes = 0;
   }
 
   private signal(signal: NodeJS.Signals): void {
