@@ -1,4 +1,4 @@
-import { createServer, type RequestListener } from 'node:http';
+import type { RequestListener } from 'node:http';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply } from 'fastify';
@@ -9,13 +9,11 @@ import { isObject, stringify } from '#json';
 import { Refusal } from '#policy';
 import type { Settings } from '#runtime';
 import { applicationOn, NEST_OPTIONS } from './application.js';
+import { createBoundedServer } from './bounded-server.js';
 import { serveConsole } from './console.js';
 import { keepDoor } from './door.js';
 import type { Foundation } from './foundation.js';
 import { describeApi, serveOpenApi } from './openapi.js';
-
-/** Longer than the idle limit of common load balancers, so that they close a connection first. */
-const KEEP_ALIVE_MS = 75_000;
 
 /** Requests that come before `open` is called wait for it. */
 export async function createHttpApplication(
@@ -24,9 +22,7 @@ export async function createHttpApplication(
 ): Promise<{ app: NestFastifyApplication; open: () => void }> {
   const early: Parameters<RequestListener>[] = [];
   let route: RequestListener = (...exchange) => early.push(exchange);
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) =>
-    route(request, response),
-  );
+  const server = createBoundedServer(settings, (request, response) => route(request, response));
   const adapter = new FastifyAdapter({
     serverFactory: () => server,
     frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) =>

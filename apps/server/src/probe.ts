@@ -1,14 +1,17 @@
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
+import type { Server } from 'node:http';
 import type { EventLog } from '#event-log';
+import type { Settings } from '#runtime';
+import { createBoundedServer } from './bounded-server.js';
 
 /** `/healthz` and `/readyz` as a server has them, and nothing else, for a worker's orchestrator. */
-export async function openProbe(log: EventLog, host: string, port: number): Promise<Server> {
+export async function openProbe(log: EventLog, settings: Settings, port: number): Promise<Server> {
+  const { host } = settings;
   const statusOf = async (path?: string): Promise<number> => {
     if (path === '/readyz') await log.head();
     return path === '/readyz' || path === '/healthz' ? 200 : 404;
   };
-  const server = createServer(({ url }, response) => {
+  const server = createBoundedServer(settings, ({ url }, response) => {
     void statusOf(url)
       .catch(() => 503)
       .then((status) => response.writeHead(status).end());

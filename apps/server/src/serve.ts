@@ -71,8 +71,8 @@ export async function serve(
 export function work(settings: Settings, whileRunning: () => Promise<unknown>): Promise<void> {
   return withApplication(settings, async (app) => {
     await stopRestored(app);
-    const { host, workerPort } = settings;
-    const probe = workerPort ? await openProbe(app.get(EventLog), host, workerPort) : undefined;
+    const { workerPort } = settings;
+    const probe = workerPort ? await openProbe(app.get(EventLog), settings, workerPort) : undefined;
     const stopWorker = await app.get(CallWorker).start();
     await app.get(Upkeep).start();
     await whileRunning();
