@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
+import WebSocket from 'ws';
 import { useGateway } from '../calls/fixture.js';
 import { sql } from '../support/database.js';
 import { eventually } from '../support/eventually.js';
@@ -127,6 +129,75 @@ describe('requests', () => {
     await shows({ requests_in_flight: 2 });
     socket.destroy();
     answer();
+  });
+});
+
+describe('WebSockets', () => {
+  const subscription = { query: 'subscription { callChanged { id } }' };
+
+  /** `heard` gathers the types of its messages, and `closed` is its code and reason. */
+  async function openSocket(credential) {
+    const url = `${world.node.url.replace('http', 'ws')}/graphql`;
+    const socket = new WebSocket(url, 'graphql-transport-ws').on('error', () => undefined);
+    const heard = [];
+    socket.on('message', (text) => heard.push(JSON.parse(text).type));
+    const closed = once(socket, 'close').then(([code, reason]) => `${code} ${reason}`);
+    const say = (type, payload, id) => socket.send(JSON.stringify({ type, payload, id }));
+    held.push({ destroy: () => socket.terminate() });
+    await once(socket, 'open');
+    if (credential) {
+      say('connection_init', { authorization: `Bearer ${credential}` });
+      await Promise.race([once(socket, 'message'), closed]);
+    }
+    return Object.assign(socket, { heard, closed, say });
+  }
+
+  async function expectRoomFor(agent, count) {
+    return eventually(async () => {
+      for (const old of held.splice(0)) old.destroy();
+      const opened = await Promise.all(times(count, () => openSocket(agent.credential)));
+      expect(opened.map(({ heard }) => heard)).toEqual(times(count, () => ['connection_ack']));
+      return opened;
+    });
+  }
+
+  it("counts an agent's sockets and subscriptions together, and serves its calls", async () => {
+    await expectRoomFor(greedy, 25);
+    const full = /^1013 This caller has 25 streams open.*COUNTERSIGN_MAX_AGENT_REQUESTS/;
+    expect(await (await openSocket(greedy.credential)).closed).toMatch(full);
+    expect((await openSocket(modest.credential)).heard).toEqual(['connection_ack']);
+    await expectRuns(greedy);
+
+    const [socket] = await expectRoomFor(greedy, 20);
+    for (let id = 0; id < 6; id++) socket.say('subscribe', subscription, `${id}`);
+    expect(await socket.closed).toMatch(full);
+    await expectRoomFor(greedy, 25);
+  });
+
+  it('closes one that starts and calls off queries faster than they run', async () => {
+    const socket = await openSocket(greedy.credential);
+    for (let turn = 0; turn < 500; turn++) {
+      socket.say('subscribe', { query: '{ calls { next } }' }, 'same');
+      socket.say('complete', undefined, 'same');
+    }
+    expect(await socket.closed).toMatch(/^1013 /);
+  });
+
+  it('stops reading from one that does not read, and counts what waits for it', async () => {
+    const socket = await openSocket(greedy.credential);
+    socket.pause();
+    for (let turn = 0; turn < 200; turn++) socket.say('ping', { text: 'a'.repeat(140_000) });
+    await eventually(async () =>
+      expect((await metricsOf(world.node)).result_bytes_in_flight).toBeGreaterThan(0),
+    );
+    socket.resume();
+    await eventually(() => expect(socket.heard).toHaveLength(201));
+  });
+
+  it('closes one that sends too large a message', async () => {
+    const socket = await openSocket();
+    socket.say('ping', { text: 'a'.repeat(300_000) });
+    expect(await socket.closed).toMatch(/^1009/);
   });
 });
 

@@ -5,7 +5,7 @@ import type { Share } from './share.js';
 /** Bodies up to this size are bounded by their number, so that large ones cannot shut them out. */
 const SMALL_BYTES = 8 * 1024;
 /** A large reply is dropped once its reader has taken none of it for this long. */
-const UNREAD_MS = 10_000;
+export const UNREAD_MS = 10_000;
 
 /** One request's place on this node, and the memory that its body takes. */
 export class Ticket {
@@ -30,11 +30,16 @@ export class Ticket {
 
   /** Says that a reply of this size is waiting for its reader. */
   replies(response: ServerResponse, bytes: number): void {
-    if (bytes <= LARGE_RESULT_BYTES || this.unreadBytes > 0 || this.hasLeft) return;
+    if (this.holdsUnread(bytes)) response.setTimeout(UNREAD_MS, () => response.destroy());
+  }
+
+  /** Returns whether the reply is counted from now on, so that its reader must be timed. */
+  holdsUnread(bytes: number): boolean {
+    if (bytes <= LARGE_RESULT_BYTES || this.unreadBytes > 0 || this.hasLeft) return false;
     this.unreadBytes = bytes;
     this.share.unreadBytes += bytes;
     this.results.hold(bytes);
-    response.setTimeout(UNREAD_MS, () => response.destroy());
+    return true;
   }
 
   /** Call it once, when the work is done. A stream or a large reply keeps the place until it ends. */
@@ -49,7 +54,8 @@ export class Ticket {
     whenClosed(response, () => this.leave());
   }
 
-  private leave(): void {
+  /** Call it once, in place of `finish`, where there is no HTTP response. */
+  leave(): void {
     this.hasLeft = true;
     this.share.leavePlace(this.kind);
     this.share.unreadBytes -= this.unreadBytes;

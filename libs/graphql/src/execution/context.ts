@@ -1,4 +1,5 @@
 import type { INestApplicationContext } from '@nestjs/common';
+import { Admission } from '#admission';
 import type { Principal } from '#api';
 import { ConnectionViewer } from '#connections';
 import { People, Policies, RequestAuthenticator } from '#workspaces';
@@ -10,6 +11,7 @@ import { Routes, type Carrier } from './routes.js';
 
 /** What every operation on this node shares. */
 export class Services {
+  readonly admission: Admission;
   readonly authenticator: RequestAuthenticator;
   readonly policies: Policies;
   readonly people: People;
@@ -19,6 +21,7 @@ export class Services {
   readonly connectionFeed: ConnectionFeed;
 
   constructor(app: INestApplicationContext) {
+    this.admission = app.get(Admission);
     this.authenticator = app.get(RequestAuthenticator);
     this.policies = app.get(Policies);
     this.people = app.get(People);

@@ -1,8 +1,8 @@
-import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { GraphQLError, OperationTypeNode } from 'graphql';
 import { CloseCode, handleProtocols, makeServer, type Server } from 'graphql-ws';
-import { WebSocketServer, type WebSocket } from 'ws';
+import { WebSocketServer } from 'ws';
 import { problemOf } from '#api';
 import { isObject, stringify } from '#json';
 import { Refusal } from '#policy';
@@ -10,22 +10,21 @@ import { inBackground } from '#runtime';
 import { Context, type Services } from '../execution/context.js';
 import { errorsOf, formatted } from '../execution/errors.js';
 import { invalid, type Preparer } from '../execution/preparer.js';
+import { Peer, TRY_AGAIN_LATER } from './peer.js';
 
 const MAX_MESSAGE_BYTES = 256 * 1024;
 const MAX_OPERATIONS = 100;
 const RECHECK_MS = 2000;
 const PING_MS = 25_000;
-
-interface Peer {
-  socket: WebSocket;
-  headers: IncomingHttpHeaders;
-}
+const CLOSE_MS = 2000;
 
 /** The protocol graphql-transport-ws. A socket lasts as long as its credential. */
 export class Sockets {
   private readonly server = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_MESSAGE_BYTES,
+    // @ts-expect-error -- ws has this option, and its types do not
+    closeTimeout: CLOSE_MS,
     handleProtocols,
   });
   private readonly protocol: Server<Peer>;
@@ -39,6 +38,8 @@ export class Sockets {
         peer.headers.authorization =
           authorizationIn(connectionParams) ?? peer.headers.authorization;
         if (!(await this.stands(peer))) return false;
+        const { workspace, id } = services.authenticator.senderOf(peer.headers);
+        if (!peer.admit(() => services.admission.enter(workspace, id, 'streams'))) return false;
         this.watch(peer);
         return true;
       },
@@ -64,18 +65,15 @@ export class Sockets {
 
   accept(request: IncomingMessage, stream: Duplex, head: Buffer): void {
     this.server.handleUpgrade(request, stream, head, (socket) => {
+      const peer = new Peer(socket, request.socket, { ...request.headers });
       const closed = this.protocol.opened(
         {
           protocol: socket.protocol,
-          send: (quoted) =>
-            new Promise((sent) => socket.send(JSON.parse(quoted) as string, () => sent())),
+          send: (quoted) => peer.send(JSON.parse(quoted) as string),
           close: (code, reason) => socket.close(code, reason?.slice(0, 30)),
-          onMessage: (receive) =>
-            socket.on('message', (data: Buffer) => {
-              receive(data.toString()).catch(() => socket.close(CloseCode.BadRequest));
-            }),
+          onMessage: (receive) => peer.onMessage(receive),
         },
-        { socket, headers: { ...request.headers } },
+        peer,
       );
       socket.on('error', () => socket.terminate());
       socket.once('close', (code) => inBackground('end subscriptions', closed(code)));
@@ -97,15 +95,13 @@ export class Sockets {
       return true;
     } catch (error) {
       const { status, code } = problemOf(error);
-      // Clients connect again after 1013, Try Again Later.
-      peer.socket.close(status < 500 ? CloseCode.Forbidden : 1013, code);
+      peer.socket.close(status < 500 ? CloseCode.Forbidden : TRY_AGAIN_LATER, code);
       return false;
     }
   }
 
   private watch(peer: Peer): void {
     const { socket } = peer;
-    if (socket.readyState !== socket.OPEN) return;
     let answered = true;
     const timers = [
       setInterval(() => void this.stands(peer), RECHECK_MS),
