@@ -218,6 +218,49 @@ describe('tokens', () => {
     expect((await owner.post('/tokens')).expiresAt).toBeNull();
   });
 
+  it('pass their expiry to keys, passes and invitations, unless asked to be outlasted', async () => {
+    const owner = await newWorkspace(node);
+    const { token, expiresAt } = await owner.post('/tokens', { expiresInSeconds: 600 });
+    const passing = owner.as(token);
+    const agent = `/agents/${(await owner.post('/agents', { name: 'Support' })).id}`;
+    expect(await passing.post(`${agent}/keys`)).toMatchObject({ expiresAt });
+    expect(await owner.list(`${agent}/keys`)).toMatchObject([{ expiresAt }]);
+    for (const body of [{}, { visitor: { id: 'v' } }])
+      expect(await passing.post(`${agent}/passes`, body)).toMatchObject({ expiresAt });
+    expect(await passing.post('/members', ada)).toMatchObject({ invitationExpiresAt: expiresAt });
+
+    const outlastToken = true;
+    expect((await passing.post(`${agent}/keys`, { outlastToken })).expiresAt).toBeNull();
+    const { invitationExpiresAt } = await passing.post('/members', { ...ada, outlastToken });
+    expect(Date.parse(invitationExpiresAt)).toBeGreaterThan(Date.now() + 6 * 86_400_000);
+    const { id } = await owner.post('/agents', { name: 'Mine', kind: 'assistant' });
+    const keys = `/agents/${id}/keys`;
+    expect(await outcome(passing, 'POST', keys, { outlastToken })).toBe('403 forbidden');
+    expect(await passing.post(keys)).toMatchObject({ expiresAt });
+  });
+
+  it('take a key that is in use with them when they expire', async () => {
+    const owner = await newWorkspace(node);
+    const { id } = await owner.post('/agents', { name: 'Support' });
+    const { token } = await owner.post('/tokens', { expiresInSeconds: 2 });
+    const { key } = await owner.as(token).post(`/agents/${id}/keys`);
+    const ping = async () => {
+      const body = { jsonrpc: '2.0', id: 1, method: 'ping' };
+      const reply = await fetch(`${node.url}/mcp`, {
+        method: 'POST',
+        headers: {
+          authorization: `Bearer ${key}`,
+          'content-type': 'application/json',
+          accept: 'application/json, text/event-stream',
+        },
+        body: JSON.stringify(body),
+      });
+      return reply.status;
+    };
+    expect(await ping()).toBe(200);
+    await eventually(async () => expect(await ping()).toBe(401));
+  });
+
   it('are listed without their secrets, and revoked on every node at once', async () => {
     const owner = await newWorkspace(node);
     const { token, ...made } = await owner.post('/tokens', { name: 'Laptop' });

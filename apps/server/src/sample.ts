@@ -52,6 +52,6 @@ export function addSample(
     );
     await commands.execute(new GrantTools(owner, agent, { connection, tools: 'all' }));
     await commands.execute(new ChangePolicy(owner, { type: 'PublishAgent', agent }));
-    return (await commands.execute(new IssueKey(owner, agent, 'Sample key'))).key;
+    return (await commands.execute(new IssueKey(owner, agent, { name: 'Sample key' }))).key;
   });
 }

@@ -9,6 +9,7 @@ export { ReadPolicy } from './policies/read-policy.js';
 export { showingFailure } from './sessions/pages.js';
 export { SignInLinks } from './sessions/sign-in-links.js';
 export { NewRoleInput } from './roles/views.js';
+export { withinLifeOf } from './tokens/lifetime.js';
 export * from './workspaces/first-workspace.js';
 export { RecoverOwner, type Recovery } from './workspaces/recover-owner.js';
 export * from './workspaces.module.js';

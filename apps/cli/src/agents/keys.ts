@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { all } from '#client';
+import { all, type Schemas } from '#client';
 import { findAgent, openClient, pick } from '../remote/index.js';
 import {
   addCommand,
@@ -17,6 +17,7 @@ export function addKeyCommands(group: Command): void {
   addCommand(group, 'keys <agent>', 'list its keys').action(list);
   addCommand(group, 'issue-key <agent>', 'print a new key, which is shown only once')
     .option('--name <name>', 'what the key is for')
+    .option('--outlast-token', 'keep it working after your API token expires')
     .action(issue);
   addCommand(group, 'revoke-key <agent> <key>', 'end a key, given its name or id')
     .option(...YES)
@@ -32,18 +33,28 @@ async function list(given: string, options: JsonOption): Promise<void> {
       : table(keys, {
           NAME: ({ name }) => name,
           MADE: ({ createdAt }) => time(createdAt),
+          EXPIRES: ({ expiresAt }) => (expiresAt ? time(expiresAt) : 'never'),
           ID: ({ id }) => id,
         }),
   );
 }
 
 /** The key alone goes to standard output, so that a script can take it. */
-async function issue(given: string, options: JsonOption & { name?: string }): Promise<void> {
+async function issue(given: string, options: JsonOption & Schemas['KeyInput']): Promise<void> {
   const client = openClient();
   const { id, name } = await findAgent(client, given);
-  const issued = await client.issueKey({ id, body: { name: options.name } });
+  const body = { name: options.name, outlastToken: options.outlastToken };
+  const issued = await client.issueKey({ id, body });
+  tellOfExpiry(issued);
   if (!options.json) tell(`A new key for ${name}, shown only this once:`);
   await show(options, issued, () => [issued.key]);
+}
+
+export function tellOfExpiry({ expiresAt }: Schemas['NewKeyView']): void {
+  if (expiresAt)
+    tell(
+      `The key expires with your API token, at ${time(expiresAt)}. For one that lasts, use \`agents issue-key --outlast-token\`.`,
+    );
 }
 
 async function revoke(

@@ -2,6 +2,7 @@ import { Argument, type Command } from 'commander';
 import { MCP_CLIENTS, snippetFor, type McpClient } from '#client';
 import { findAgent, openClient, serverUrl } from '../remote/index.js';
 import { addCommand, show, tell, type JsonOption } from '../terminal/index.js';
+import { tellOfExpiry } from './keys.js';
 
 export function addSnippetCommand(program: Command): void {
   addCommand(program, 'snippet', 'print the settings that point an MCP client at an agent')
@@ -18,5 +19,7 @@ export function addSnippetCommand(program: Command): void {
 async function issueKey(agent: string, name: string): Promise<string> {
   const client = openClient();
   const { id } = await findAgent(client, agent);
-  return (await client.issueKey({ id, body: { name } })).key;
+  const issued = await client.issueKey({ id, body: { name } });
+  tellOfExpiry(issued);
+  return issued.key;
 }

@@ -9,6 +9,7 @@ import {
   show,
   table,
   tell,
+  time,
   YES,
   type JsonOption,
   type YesOption,
@@ -22,6 +23,7 @@ export function addMemberCommands(program: Command): void {
   addCommand(group, 'list', 'list the members').action(list);
   addCommand(group, 'invite <email> <name>', 'print an invitation to pass on')
     .option('--role <role>', 'owner, admin, approver, auditor, member or your own', 'member')
+    .option('--outlast-token', 'keep it open after your API token expires')
     .action(invite);
   addCommand(group, 'accept', 'accept your invitation, and print your API token')
     .option('--invitation-file <file>', 'in place of the prompt; - is standard input')
@@ -63,11 +65,14 @@ async function list(options: JsonOption): Promise<void> {
 async function invite(
   email: string,
   name: string,
-  options: JsonOption & { role: string },
+  options: JsonOption & { role: string; outlastToken?: boolean },
 ): Promise<void> {
-  const invited = await openClient().addMember({ body: { email, name, role: options.role } });
+  const { role, outlastToken } = options;
+  const invited = await openClient().addMember({ body: { email, name, role, outlastToken } });
   if (!options.json)
-    tell(`Pass this to ${name}, for the console or \`countersign members accept\`:`);
+    tell(
+      `Pass this to ${name} before ${time(invited.invitationExpiresAt!)}, for the console or \`countersign members accept\`:`,
+    );
   await show(options, invited, () => [invited.invitation]);
 }
 

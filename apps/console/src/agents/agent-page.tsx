@@ -62,7 +62,7 @@ export function AgentPage({ id }: { id: string }): ReactNode {
         tabs={[
           { id: 'tools', label: 'Tools', view: <GrantList agent={agent} /> },
           { id: 'review', label: 'Mode and rules', view: review },
-          manages && { id: 'keys', label: 'Keys', view: <Keys agent={id} /> },
+          manages && { id: 'keys', label: 'Keys', view: <Keys agent={agent} /> },
           manages && { id: 'try', label: 'Try it', view: <TryCall agent={agent} /> },
           { id: 'calls', label: 'Calls', view: <CallList only={{ agent: id }} /> },
           manages && { id: 'settings', label: 'Settings', view: <AgentSettings agent={agent} /> },

@@ -1,6 +1,8 @@
 import { useState, type ReactNode } from 'react';
+import type { Schemas } from '#client';
 import { api } from '../api/client.js';
 import { useAll } from '../api/queries.js';
+import { OutlastToken } from '../settings/outlast-token.js';
 import { Select, TextField } from '../ui/fields.js';
 import { FormButton, RemoveButton, type Values } from '../ui/form.js';
 import { Section } from '../ui/page.js';
@@ -13,15 +15,18 @@ import { CLIENTS } from './clients.js';
 
 const CLIENT_OPTIONS = Object.fromEntries(Object.keys(CLIENTS).map((name) => [name, name]));
 
-export function Keys({ agent: id }: { agent: string }): ReactNode {
+export function Keys({ agent: { id, kind } }: { agent: Schemas['AgentView'] }): ReactNode {
   const keys = useAll('keys', { id });
   const [key, setKey] = useState<string>();
   const [client, setClient] = useState('Claude Code');
-  const issue = async (values: Values): Promise<void> =>
-    setKey((await api.issueKey({ id, body: { name: values.optional('name') } })).key);
+  const issue = async (values: Values): Promise<void> => {
+    const body = { name: values.optional('name'), outlastToken: values.flag('outlastToken') };
+    setKey((await api.issueKey({ id, body })).key);
+  };
   const add = (
     <FormButton label="New key" title="New key" submit="Create" run={issue}>
       <TextField label="Name" name="name" placeholder="Where it will be used" />
+      {kind === 'agent' && <OutlastToken />}
     </FormButton>
   );
   const choose = (
@@ -43,7 +48,11 @@ export function Keys({ agent: id }: { agent: string }): ReactNode {
               keyOf={(row) => row.id}
               columns={[
                 { title: 'Name', cell: ({ name }) => <Plain>{name ?? 'Unnamed'}</Plain> },
-                { title: 'Created', cell: ({ createdAt }) => <Time at={createdAt} /> },
+                { title: 'Created', minor: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
+                {
+                  title: 'Expires',
+                  cell: ({ expiresAt }) => (expiresAt ? <Time at={expiresAt} /> : 'Never'),
+                },
               ]}
               actions={({ id: keyId }) => (
                 <RemoveButton

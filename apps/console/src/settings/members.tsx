@@ -10,6 +10,7 @@ import { Plain } from '../ui/plain.js';
 import { ShownOnce } from '../ui/snippet.js';
 import { Badge, Loaded } from '../ui/states.js';
 import { Table } from '../ui/table.js';
+import { OutlastToken } from './outlast-token.js';
 
 type Member = Schemas['MemberView'];
 
@@ -22,6 +23,7 @@ export function Members(): ReactNode {
       name: values.text('name'),
       email: values.text('email'),
       role: values.text('role'),
+      outlastToken: values.flag('outlastToken'),
     };
     const { invitation } = await api.addMember({ body });
     setSecret({
@@ -56,6 +58,7 @@ export function Members(): ReactNode {
         <TextField label="Name" name="name" required />
         <TextField label="Email" name="email" type="email" required />
         <RoleField />
+        <OutlastToken />
       </FormButton>
     </>
   );

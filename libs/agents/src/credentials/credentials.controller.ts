@@ -32,7 +32,12 @@ export class CredentialsController {
       new ReadPolicy(by, (workspace, author) => {
         const keys = credentialsOf(workspace, managedAgent(workspace, agent, author).id);
         const found = pageBy(keys, ({ id }) => id, page);
-        return mapPage(found, ({ id, name, createdAt }) => ({ id, name, createdAt }));
+        return mapPage(found, ({ id, name, createdAt, expiresAt = null }) => ({
+          id,
+          name,
+          createdAt,
+          expiresAt,
+        }));
       }),
     );
   }
@@ -41,9 +46,9 @@ export class CredentialsController {
   issueKey(
     @By() by: MemberPrincipal,
     @Param('id') agent: string,
-    @Body() { name }: KeyInput,
+    @Body() input: KeyInput,
   ): Promise<NewKeyView> {
-    return this.commands.execute(new IssueKey(by, agent, name));
+    return this.commands.execute(new IssueKey(by, agent, input));
   }
 
   @Route('DELETE', 'keys/:keyId', 'Revoke a key at once')

@@ -15,7 +15,10 @@ export class VisitorInput {
 
 export class PassInput {
   @Nested('Without it, the pass is for you.', VisitorInput, optional) visitor?: VisitorInput;
-  @Whole('How long it lasts. The default is an hour.', { optional: true, min: 1, max: 86_400 })
+  @Whole(
+    'How long it lasts. The default is an hour. It never outlasts the expiry of the token that makes it.',
+    { optional: true, min: 1, max: 86_400 },
+  )
   seconds: number = 3600;
 }
 

@@ -1661,6 +1661,8 @@ export interface components {
       name: string;
       /** @description Their email address. */
       email: string;
+      /** @description Lets the invitation outlast the expiry of the token that makes it. */
+      outlastToken?: boolean;
     };
     InvitedMemberView: {
       /** @description The member's id. */
@@ -2756,6 +2758,11 @@ export interface components {
        * @description When it was made.
        */
       createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it expires, if ever.
+       */
+      expiresAt: string | null;
     };
     KeyPage: {
       /** @description The items. */
@@ -2766,12 +2773,19 @@ export interface components {
     KeyInput: {
       /** @description What the key is for. */
       name?: string;
+      /** @description Lets the key outlast the expiry of the token that makes it. Not for an assistant. */
+      outlastToken?: boolean;
     };
     NewKeyView: {
       /** @description The key's id. */
       id: string;
       /** @description The key itself, shown only this once. */
       key: string;
+      /**
+       * Format: date-time
+       * @description When it expires, if ever.
+       */
+      expiresAt: string | null;
     };
     VisitorInput: {
       /** @description Your own id for the visitor, whom you have verified. */
@@ -2788,7 +2802,7 @@ export interface components {
     PassInput: {
       /** @description Without it, the pass is for you. */
       visitor?: components['schemas']['VisitorInput'];
-      /** @description How long it lasts. The default is an hour. */
+      /** @description How long it lasts. The default is an hour. It never outlasts the expiry of the token that makes it. */
       seconds?: number;
     };
     PassView: {

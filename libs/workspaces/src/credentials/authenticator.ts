@@ -152,7 +152,7 @@ export class Authenticator {
 
 /** Whether an agent's key or pass is still good under this policy. */
 export function stands({ agent, person, credential }: Caller, workspace: Workspace): boolean {
-  if (credential.kind === 'key') return workspace.credentials.has(credential.hash);
+  if (credential.kind === 'key') return isLive(workspace, credential.hash);
   if (person && workspace.erased.has(person.id)) return false;
   const since = workspace.members.get(credential.issuer)?.since ?? Infinity;
   const passFor = workspace.agents.get(agent);
@@ -161,8 +161,14 @@ export function stands({ agent, person, credential }: Caller, workspace: Workspa
     credential.expiresAtMs > Date.now() &&
     passFor !== undefined &&
     (person?.kind !== 'visitor' || managesAgent(authorOf(workspace, credential.issuer), passFor)) &&
-    (credential.signIn === undefined || workspace.credentials.has(credential.signIn))
+    (credential.signIn === undefined || isLive(workspace, credential.signIn))
   );
+}
+
+function isLive(workspace: Workspace, hash: string): boolean {
+  const credential = workspace.credentials.get(hash);
+  // Most keys never expire, and their calls need not read the clock.
+  return credential !== undefined && !(credential.expiresAt && hasExpired(credential, new Date()));
 }
 
 export function secretIn(authorization: string | undefined): string | undefined {

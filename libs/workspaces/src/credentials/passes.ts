@@ -3,6 +3,8 @@ import { actorOf, type Caller, type MemberPrincipal, type PassValues } from '#ap
 import { EventLog } from '#event-log';
 import { PASS_FIELDS, type Event, type Person } from '#policy';
 import { Vault } from '#vault';
+import { Policies } from '../policies/policies.js';
+import { withinLifeOf } from '../tokens/lifetime.js';
 import { Minter } from './minter.js';
 
 export type PassIssued = Event<
@@ -37,6 +39,7 @@ export class Passes {
     private readonly log: EventLog,
     private readonly vault: Vault,
     private readonly minter: Minter,
+    private readonly policies: Policies,
   ) {}
 
   async issue(
@@ -44,11 +47,13 @@ export class Passes {
     { agent, person, values, policyVersion, seconds, signIn }: PassRequest,
   ): Promise<{ token: string; expiresAt: string }> {
     const { workspace, id: issuer } = by;
+    const { expiresAt } = withinLifeOf(by, this.policies.cached(workspace), {
+      expiresAt: new Date(Date.now() + seconds * 1000).toISOString(),
+    });
     const { secret, hash } = this.minter.secret(workspace, 'pass');
     const stream = `pass-${hash}`;
     const key = await this.vault.keyFor({ workspace, person: person.id });
     const { sealed, digest } = key.seal(stream, JSON.stringify(values));
-    const expiresAt = new Date(Date.now() + seconds * 1000).toISOString();
     const data = { agent, person: personWith(person, values), issuer, policyVersion, expiresAt };
     await this.log.append<PassIssued>({
       workspace,

@@ -18,7 +18,7 @@ interface Added {
 export class AddMember extends Command<Added> {
   constructor(
     readonly by: MemberPrincipal,
-    readonly input: { name: string; role: string; email?: string },
+    readonly input: { name: string; role: string; email?: string; outlastToken?: boolean },
   ) {
     super();
   }
@@ -37,7 +37,8 @@ export class AddMemberHandler implements ICommandHandler<AddMember> {
     return this.people.exclusively(command.by.workspace, () => this.add(command));
   }
 
-  private async add({ by, input: { name, role, email } }: AddMember): Promise<Added> {
+  private async add({ by, input }: AddMember): Promise<Added> {
+    const { name, role, email, outlastToken } = input;
     const workspace = await this.policies.current(by.workspace);
     const earlier = email ? await this.people.memberWith(workspace, 'email', email) : undefined;
     // Whoever invites sees the invitation, so a former member's id and results must not come with it.
@@ -47,7 +48,7 @@ export class AddMemberHandler implements ICommandHandler<AddMember> {
           seconds: this.settings.invitationSeconds,
         })
       : this.minter.credential(workspace.id, 'token', id, { name: 'First token' });
-    const credential = email ? minted : withinLifeOf(by, workspace, minted);
+    const credential = email && outlastToken ? minted : withinLifeOf(by, workspace, minted);
     const kind = email ? 'person' : 'service';
     const command = { type: 'AddMember', member: id, kind, role, credential } as const;
 

@@ -1,4 +1,4 @@
-import { Email, Name, Nested, OneOf, PageInput, Text, Time } from '#api';
+import { Email, Flag, Name, Nested, OneOf, PageInput, Text, Time } from '#api';
 import { ALL_PERMISSIONS, type Credential, type Member, type Permission } from '#policy';
 import type { Details } from '../people/people.js';
 import { WorkspaceView } from '../workspaces/views.js';
@@ -13,6 +13,8 @@ export class ServiceAccountInput extends MemberRoleInput {
 
 export class NewMemberInput extends ServiceAccountInput {
   @Email('Their email address.') email!: string;
+  @Flag('Lets the invitation outlast the expiry of the token that makes it.', { optional: true })
+  outlastToken?: boolean;
 }
 
 export class InvitationInput {

@@ -1,16 +1,16 @@
 import type { MemberPrincipal } from '#api';
-import type { NewCredential, Workspace } from '#policy';
-import { unauthenticated } from '../credentials/authenticator.js';
+import { Refusal, type Workspace } from '#policy';
 
-/** A token expires no later than the one that it was made with, or an expiry would bind nobody. */
-export function withinLifeOf(
+/** What a token makes expires no later than the token, or an expiry would bind nobody. */
+export function withinLifeOf<Made extends { expiresAt?: string }>(
   by: MemberPrincipal,
   workspace: Workspace,
-  token: NewCredential,
-): NewCredential {
-  if (by.token === undefined) return token;
+  made: Made,
+): Made {
+  if (by.token === undefined) return made;
   const maker = [...workspace.credentials.values()].find(({ id }) => id === by.token);
-  if (!maker) throw unauthenticated();
-  const [expiresAt] = [token.expiresAt ?? [], maker.expiresAt ?? []].flat().sort();
-  return { ...token, expiresAt };
+  if (!maker)
+    throw new Refusal('unauthenticated', 'unauthenticated', 'The token has ended. Get a new one.');
+  const [expiresAt] = [made.expiresAt ?? [], maker.expiresAt ?? []].flat().sort();
+  return { ...made, expiresAt };
 }
