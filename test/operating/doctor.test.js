@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdtemp, readdir, rm } from 'node:fs/promises';
+import { mkdtemp, readdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { useGateway } from '../calls/fixture.js';
@@ -81,6 +81,18 @@ it('tells of a migration that is due, and does not run it', async () => {
   await sql(url, "drop table call_totals; delete from migrations where name like 'CallTotals%'");
   expect((await doctor()).report).toContain('warn database: The next start will migrate');
   expect(await sql(url, "select from pg_tables where tablename = 'call_totals'")).toEqual([]);
+});
+
+it('fails if the data folder is needed, and is no folder', async () => {
+  const folder = await mkdtemp(join(tmpdir(), 'countersign-doctor-'));
+  await writeFile(join(folder, 'file'), '');
+  await symlink('nowhere', join(folder, 'link'));
+  for (const name of ['file', 'file/data', 'link']) {
+    const { code, report } = await doctor({ DATA_DIR: join(folder, name) }, {});
+    expect(report).toContain(`fail settings: Cannot use ${join(folder, name)} as a folder`);
+    expect(code).toBe(1);
+  }
+  await rm(folder, { recursive: true });
 });
 
 it('sets nothing up in an empty database or data folder', async () => {

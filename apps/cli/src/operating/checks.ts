@@ -1,3 +1,5 @@
+import { accessSync, constants, existsSync, lstatSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { Redis } from 'ioredis';
 import type { Database } from '#database';
 import { Settings } from '#runtime';
@@ -17,6 +19,7 @@ export async function checkSettings(settings: Settings): Promise<Finding[]> {
   // These two refuse their own settings when a node starts. Neither opens a connection here.
   traceProtocol(process.env);
   await new Network(settings).close();
+  checkDataDir(settings);
   const findings = Settings.strangers(process.env).map((name) =>
     warn(`${name} is not a setting, and is ignored. Check its spelling.`),
   );
@@ -34,6 +37,22 @@ export async function checkSettings(settings: Settings): Promise<Finding[]> {
       ),
     );
   return findings.length > 0 ? findings : [ok('Every setting is valid.')];
+}
+
+/** A start writes to the folder, or makes it, unless the database and its key are there without. */
+function checkDataDir({ dataDir, databaseUrl, masterKey }: Settings): void {
+  if (databaseUrl && (masterKey || existsSync(join(dataDir, 'master.key')))) return;
+  try {
+    let nearest = resolve(dataDir);
+    while (!lstatSync(nearest, { throwIfNoEntry: false })) nearest = dirname(nearest);
+    // Only a folder has a `.` in it.
+    accessSync(`${nearest}/.`, constants.W_OK);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new Error(
+      `Cannot use ${dataDir} as a folder (${code}). Set COUNTERSIGN_DATA_DIR to a folder that this user can write to.`,
+    );
+  }
 }
 
 export async function checkDatabase(database: Database): Promise<Finding[]> {
