@@ -7,6 +7,7 @@ import { jest } from '@jest/globals';
 import pg from 'pg';
 import { runCountersign, spawnCountersign, startCountersign } from '../support/countersign.js';
 import { eventually } from '../support/eventually.js';
+import { cutLock } from '../support/locks.js';
 import { dumpOf, Office } from './fixture.js';
 
 // Each test starts Countersign several times.
@@ -127,9 +128,9 @@ describe('with the master key in the settings', () => {
     const stuck =
       "select pid from pg_stat_activity where wait_event_type = 'Lock' and datname = current_database() and query like 'update data_keys%'";
     await eventually(async () => expect(await office.sql(stuck)).toHaveLength(1));
-    run.child.kill('SIGKILL');
-    await office.sql(`select pg_terminate_backend(pid) from (${stuck}) rotation`);
+    await cutLock(old.DATABASE_URL, 'master-key');
     await holder.end();
+    expect(await run.closed).toEqual([1, null]);
     calls.push(await shop.call('stock', { n: 1 }, await shop.pass({ id: 'midway' })));
     for (const refused of await Promise.all([old, onlyNew].map(serve)))
       expect(refused).toMatchObject(refusal('is unfinished'));

@@ -99,13 +99,19 @@ export class Database {
   locked<T>(name: string, work: (client: pg.PoolClient) => Promise<T>, pool?: pg.Pool): Promise<T> {
     return this.transaction(async (client) => {
       await takeLock(client, name);
-      // Tells the other nodes' watchdogs that slow work is not a stall.
-      let showing: Promise<unknown> | undefined;
-      const shown = (): void => (showing = undefined);
-      const showLife = (): unknown => (showing ??= client.query('select').then(shown, shown));
-      const timer = setInterval(showLife, SIGN_OF_LIFE_MS);
-      return work(client).finally(() => clearInterval(timer));
+      return showingLife(client, work);
     }, pool);
+  }
+
+  /** The same lock with no transaction: each statement through `client` commits by itself. */
+  async lockedInSteps<T>(name: string, work: (client: pg.PoolClient) => Promise<T>): Promise<T> {
+    const client = await this.pool.connect();
+    try {
+      await client.query('select pg_advisory_lock(hashtextextended($1, 0))', [name]);
+      return await showingLife(client, work);
+    } finally {
+      client.release(true);
+    }
   }
 
   async close(): Promise<void> {
@@ -117,6 +123,18 @@ export class Database {
 /** Until the transaction ends. */
 export async function takeLock(client: pg.ClientBase, name: string): Promise<void> {
   await client.query('select pg_advisory_xact_lock(hashtextextended($1, 0))', [name]);
+}
+
+/** Tells the other nodes' watchdogs that slow work is not a stall. */
+function showingLife<T>(
+  client: pg.PoolClient,
+  work: (client: pg.PoolClient) => Promise<T>,
+): Promise<T> {
+  let showing: Promise<unknown> | undefined;
+  const shown = (): void => (showing = undefined);
+  const showLife = (): unknown => (showing ??= client.query('select').then(shown, shown));
+  const timer = setInterval(showLife, SIGN_OF_LIFE_MS);
+  return work(client).finally(() => clearInterval(timer));
 }
 
 function reportLostConnection(err: unknown): void {

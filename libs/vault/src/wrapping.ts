@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type pg from 'pg';
 import type { Cluster, Database } from '#database';
 import type { MasterKey, MasterKeys } from './master-key.js';
 
@@ -90,10 +91,11 @@ export class Wrapping {
 
   /** Wraps every key with the next master key, while nodes serve. It can be run again if cut off. */
   rotate(cluster: Cluster, onProgress: (done: number, total: number) => void): Promise<void> {
-    return this.database.locked('master-key', async () => {
+    // A rotation that has lost its lock must not write: its next key may be retired by now.
+    return this.database.lockedInSteps('master-key', async (lock) => {
       const next = await this.masters.next();
       await this.awaitHolders(cluster, next);
-      await this.switchTo(next);
+      await this.switchTo(next, lock);
       const [counted] = await this.database.query<{ total: number }>(
         'select count(*)::int as total from data_keys where workspace <> $1',
         INSTANCE,
@@ -107,15 +109,14 @@ export class Wrapping {
           last.subject,
         );
         if (rows.length === 0) break;
-        await this.rewrap(rows, next);
+        await this.rewrap(rows, next, lock);
         last = rows.at(-1)!;
         onProgress((done += rows.length), counted!.total);
       }
-      await this.database.query(
-        'delete from data_keys where workspace = $1 and subject = $2',
+      await lock.query('delete from data_keys where workspace = $1 and subject = $2', [
         INSTANCE,
         ROTATING,
-      );
+      ]);
       await this.masters.promote();
     });
   }
@@ -139,33 +140,33 @@ export class Wrapping {
     }
   }
 
-  private async switchTo(next: MasterKey): Promise<void> {
+  private async switchTo(next: MasterKey, lock: pg.PoolClient): Promise<void> {
     const instance = (await this.row(INSTANCE, INSTANCE))!;
     const { master, key } = await this.unwrap(instance);
     if (master.id === next.id) return;
-    await this.database.query(
+    await lock.query(
       `with begun as (insert into data_keys values ($1, $2, $3) on conflict do nothing)
        update data_keys set wrapped = $4 where workspace = $1 and subject = $1`,
-      INSTANCE,
-      ROTATING,
-      wrap(master, INSTANCE, ROTATING, randomBytes(32)),
-      wrap(next, INSTANCE, INSTANCE, key),
+      [
+        INSTANCE,
+        ROTATING,
+        wrap(master, INSTANCE, ROTATING, randomBytes(32)),
+        wrap(next, INSTANCE, INSTANCE, key),
+      ],
     );
   }
 
-  private async rewrap(batch: Row[], next: MasterKey): Promise<void> {
+  private async rewrap(batch: Row[], next: MasterKey, lock: pg.PoolClient): Promise<void> {
     const rows = batch.filter(({ wrapped }) => wrapped.length > 0);
     const rewrapped: Buffer[] = [];
     for (const row of rows)
       rewrapped.push(wrap(next, row.workspace, row.subject, (await this.unwrap(row)).key));
     // A key that was destroyed since it was read stays destroyed.
-    await this.database.query(
+    await lock.query(
       `update data_keys k set wrapped = n.wrapped
        from unnest($1::uuid[], $2::uuid[], $3::bytea[]) n(workspace, subject, wrapped)
        where (k.workspace, k.subject) = (n.workspace, n.subject) and k.wrapped <> ''`,
-      rows.map(({ workspace }) => workspace),
-      rows.map(({ subject }) => subject),
-      rewrapped,
+      [rows.map(({ workspace }) => workspace), rows.map(({ subject }) => subject), rewrapped],
     );
   }
 

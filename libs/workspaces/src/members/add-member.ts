@@ -3,7 +3,7 @@ import type { MemberPrincipal } from '#api';
 import { authorOf, decide, memberOf } from '#policy';
 import { newId, Settings } from '#runtime';
 import { Minter } from '../credentials/minter.js';
-import { People } from '../people/people.js';
+import { People, type Lock } from '../people/people.js';
 import { Policies } from '../policies/policies.js';
 import { withinLifeOf } from '../tokens/lifetime.js';
 import { memberView, type MemberView } from './views.js';
@@ -34,10 +34,10 @@ export class AddMemberHandler implements ICommandHandler<AddMember> {
   ) {}
 
   execute(command: AddMember): Promise<Added> {
-    return this.people.exclusively(command.by.workspace, () => this.add(command));
+    return this.people.exclusively(command.by.workspace, (lock) => this.add(command, lock));
   }
 
-  private async add({ by, input }: AddMember): Promise<Added> {
+  private async add({ by, input }: AddMember, lock: Lock): Promise<Added> {
     const { name, role, email, outlastToken } = input;
     const workspace = await this.policies.current(by.workspace);
     const earlier = email ? await this.people.memberWith(workspace, 'email', email) : undefined;
@@ -54,7 +54,7 @@ export class AddMemberHandler implements ICommandHandler<AddMember> {
 
     // A refusal must come before anything is written about them.
     decide(workspace, command, authorOf(workspace, by.id));
-    await this.people.introduce(workspace.id, id, { name, email });
+    await this.people.introduce(workspace.id, id, { name, email }, lock);
     await this.policies.change(by, command);
     return { member: memberView(memberOf(workspace, id), { name, email }, credential), secret };
   }

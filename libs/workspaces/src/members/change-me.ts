@@ -24,12 +24,12 @@ export class ChangeMeHandler implements ICommandHandler<ChangeMe> {
   ) {}
 
   async execute({ by, input: { name, email } }: ChangeMe): Promise<void> {
-    await this.people.exclusively(by.workspace, async () => {
+    await this.people.exclusively(by.workspace, async (lock) => {
       const current = (await this.people.detailsOf(by.workspace, [by.id])).get(by.id) ?? {};
       if (email && email.toLowerCase() !== current.email?.toLowerCase())
         await this.checkClaim(by, email, current.email);
       const details = { name: name ?? current.name, email: current.email ?? email };
-      await this.people.introduce(by.workspace, by.id, details);
+      await this.people.introduce(by.workspace, by.id, details, lock);
     });
     await this.authenticator.forget(by.id);
   }

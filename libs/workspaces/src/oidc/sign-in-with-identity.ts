@@ -10,7 +10,7 @@ import {
   type Workspace,
 } from '#policy';
 import { Secrets } from '#vault';
-import { People } from '../people/people.js';
+import { People, type Lock } from '../people/people.js';
 import { Policies } from '../policies/policies.js';
 import { Sessions, type Session } from '../sessions/sessions.js';
 import type { Identity } from './identity-provider.js';
@@ -46,7 +46,7 @@ export class SignInWithIdentityHandler implements ICommandHandler<SignInWithIden
     if (!by) throw noMember(identity);
     if (matches.length > 1)
       return { choices: matches.map(({ workspace }) => this.policies.cached(workspace)) };
-    await this.people.exclusively(by.workspace, () => this.bind(by, identity));
+    await this.people.exclusively(by.workspace, (lock) => this.bind(by, identity, lock));
     return { session: await this.sessions.start(by) };
   }
 
@@ -60,7 +60,7 @@ export class SignInWithIdentityHandler implements ICommandHandler<SignInWithIden
     return candidates.find((member) => member && members.has(member));
   }
 
-  private async bind(by: MemberPrincipal, identity: Identity): Promise<void> {
+  private async bind(by: MemberPrincipal, identity: Identity, lock: Lock): Promise<void> {
     const { workspace, id: person } = by;
     const alias = aliasOf(identity);
     const name = `identity-of:${person}`;
@@ -74,8 +74,8 @@ export class SignInWithIdentityHandler implements ICommandHandler<SignInWithIden
         'The member with this address signs in with another account. Ask an admin to remove them and invite you.',
       );
     await this.policies.change(by, (policy) => join(policy, person, new Date()));
-    await this.people.link(workspace, 'identity', alias, person);
-    await this.secrets.put({ workspace, person }, name, alias);
+    await this.people.link(workspace, 'identity', alias, person, lock);
+    await this.secrets.put({ workspace, person }, name, alias, lock);
   }
 }
 

@@ -9,6 +9,9 @@ import { Secrets, Vault } from '#vault';
 /** For a visitor, `id` is the one that whoever vouched for them uses. */
 export type Details = PassValues;
 
+/** The transaction that holds a lock. */
+export type Lock = pg.PoolClient;
+
 /** `identity` is an issuer and subject of OIDC. */
 type AliasKind = 'email' | 'visitor' | 'identity';
 
@@ -50,22 +53,33 @@ export class People {
   }
 
   /** Records a member's details, and makes their address lead to them. */
-  async introduce(workspace: string, member: string, details: Details): Promise<void> {
-    await this.describe(workspace, member, details);
-    if (details.email) await this.link(workspace, 'email', details.email, member);
+  async introduce(workspace: string, member: string, details: Details, lock?: Lock): Promise<void> {
+    await this.describe(workspace, member, details, lock);
+    if (details.email) await this.link(workspace, 'email', details.email, member, lock);
   }
 
-  link(workspace: string, kind: AliasKind, alias: string, person: string): Promise<void> {
-    return this.secrets.put({ workspace, person }, this.aliasName(workspace, kind, alias), person);
+  link(
+    workspace: string,
+    kind: AliasKind,
+    alias: string,
+    person: string,
+    lock?: Lock,
+  ): Promise<void> {
+    const name = this.aliasName(workspace, kind, alias);
+    return this.secrets.put({ workspace, person }, name, person, lock);
   }
 
-  /** One at a time across nodes, so that two members never get the same address or identity. */
-  exclusively<T>(workspace: string, work: () => Promise<T>): Promise<T> {
+  /**
+   * One at a time across nodes, so that two members never get the same address or identity. `work`
+   * writes those through `lock`, so that they are not stored if it is lost.
+   */
+  exclusively<T>(workspace: string, work: (lock: Lock) => Promise<T>): Promise<T> {
     return this.database.locked(`people/${workspace}`, work, this.lockPool);
   }
 
-  describe(workspace: string, person: string, details: Details): Promise<void> {
-    return this.secrets.put({ workspace, person }, `person:${person}`, JSON.stringify(details));
+  describe(workspace: string, person: string, details: Details, lock?: Lock): Promise<void> {
+    const text = JSON.stringify(details);
+    return this.secrets.put({ workspace, person }, `person:${person}`, text, lock);
   }
 
   /** By our id. Someone who has been erased is left out. */

@@ -69,6 +69,14 @@ export class Policies {
     await this.directory.change(id, actor, () => [{ type: 'WorkspaceRegistered', data: {} }]);
   }
 
+  /** False if there is a workspace already. This one then stays unseen. */
+  async registerFirst(id: string): Promise<boolean> {
+    const events = await this.directory.change(id, 'system', (ids) =>
+      ids.size === 0 ? [{ type: 'WorkspaceRegistered', data: {} }] : [],
+    );
+    return events.length > 0;
+  }
+
   /** The policy with every change that has been acknowledged, on any node. */
   current(id: string): Promise<Workspace> {
     return this.foldOf(id).refresh();

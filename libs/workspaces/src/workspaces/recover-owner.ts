@@ -4,7 +4,7 @@ import { Refusal, type Workspace } from '#policy';
 import { newId } from '#runtime';
 import { Minter } from '../credentials/minter.js';
 import { MeInput } from '../members/views.js';
-import { People } from '../people/people.js';
+import { People, type Lock } from '../people/people.js';
 import { Policies } from '../policies/policies.js';
 
 export interface Recovery {
@@ -37,7 +37,9 @@ export class RecoverOwnerHandler implements ICommandHandler<RecoverOwner> {
     await inputPipe.transform({ email }, { type: 'body', metatype: MeInput });
     const workspace = await this.workspace(id);
     const { member, label } = email
-      ? await this.people.exclusively(workspace.id, () => this.appoint(workspace.id, email))
+      ? await this.people.exclusively(workspace.id, (lock) =>
+          this.appoint(workspace.id, email, lock),
+        )
       : await this.onlyOwner(workspace);
     const { secret, credential } = this.minter.credential(workspace.id, 'token', member, {
       name: 'Recovered by the operator',
@@ -70,13 +72,17 @@ export class RecoverOwnerHandler implements ICommandHandler<RecoverOwner> {
     throw unclear('Give --email the address of one of these owners, or of a new one:', labels);
   }
 
-  private async appoint(id: string, email: string): Promise<{ member: string; label: string }> {
+  private async appoint(
+    id: string,
+    email: string,
+    lock: Lock,
+  ): Promise<{ member: string; label: string }> {
     const by = { kind: 'operator', workspace: id } as const;
     const existing = await this.people.memberWith(await this.policies.current(id), 'email', email);
     const member = existing?.id ?? newId();
     if (existing) await this.policies.change(by, { type: 'ChangeRole', member, role: 'owner' });
     else {
-      await this.people.introduce(id, member, { name: email, email });
+      await this.people.introduce(id, member, { name: email, email }, lock);
       await this.policies.change(by, () => [
         { type: 'MemberAdded', data: { member, kind: 'person', role: 'owner' } },
       ]);
