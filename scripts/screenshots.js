@@ -29,9 +29,9 @@ try {
       await shoot(screens[name], join(folder, `${name}.phone.png`), { viewport: PHONE });
     }
   else {
-    const sharp = { viewport: { width: 1200, height: 720 }, deviceScaleFactor: 2 };
-    await shoot(screens['queue-call'], join(images, 'queue.png'), sharp);
-    await shoot(screens.connection, join(images, 'connection.png'), sharp);
+    const sharp = (height) => ({ viewport: { width: 1200, height }, deviceScaleFactor: 2 });
+    await shoot(screens['queue-call'], join(images, 'queue.png'), sharp(810));
+    await shoot(screens.connection, join(images, 'connection.png'), sharp(720));
   }
 } finally {
   await Promise.all([browser.close(), showcase.stop()]);

@@ -9,7 +9,7 @@ export function OutlastToken(): ReactNode {
   if (!expiresAt) return null;
   const hint = (
     <>
-      Otherwise it expires with the token that you signed in with: <Time at={expiresAt} />
+      Otherwise it ends no later than the token that you signed in with: <Time at={expiresAt} />
     </>
   );
   return <Choice type="checkbox" name="outlastToken" label="Let it outlast my token" hint={hint} />;
