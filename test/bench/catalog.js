@@ -30,10 +30,4 @@ export function catalog(size, edition) {
   });
 }
 
-/** Records as JSON text, which is about `bytes` long once it is quoted in a result. */
-export function records(bytes) {
-  const record = '{"id":48213,"status":"shipped","city":"Zürich","note":"Left at the door"},\n';
-  return record.repeat(Math.round(bytes / (Buffer.byteLength(JSON.stringify(record)) - 2)));
-}
-
 export const groupOf = (tool) => (tool === writeTool ? 'note' : 'lookup');

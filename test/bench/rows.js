@@ -1,4 +1,5 @@
 import { catalogSize, lookupTool, toolMarker, writeTool } from './catalog.js';
+import { prose } from './texts.js';
 
 const marker = Buffer.from(toolMarker);
 let lastReference = 0;
@@ -13,7 +14,7 @@ function call(
   bytes,
   isRight = (result, text) => !result.isError && result.content[0].text === text,
 ) {
-  const filler = ''.padEnd(bytes - 80, 'The parcel left the warehouse on Monday. ');
+  const filler = prose(bytes - 80);
   return async (session, prefix) => {
     const reference = `ref-${++lastReference}`;
     const text = `${reference} ${filler}`;

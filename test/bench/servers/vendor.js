@@ -3,8 +3,9 @@
 //   PUT  /servers         adds one with the traits of `serverWith`, and answers { path }
 //   GET  /calls/<count>   the `stats`, once that many calls have arrived
 import { createServer } from 'node:http';
-import { catalog, catalogSize, records } from '../catalog.js';
+import { catalog, catalogSize } from '../catalog.js';
 import { nowMs } from '../statistics.js';
+import { records } from '../texts.js';
 
 const capabilities = { tools: {} };
 const servers = new Map([['/mcp', serverWith({})]]);

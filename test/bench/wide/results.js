@@ -1,7 +1,7 @@
-import { records } from '../catalog.js';
 import { measureRow } from '../load.js';
 import { printRates } from '../report.js';
 import { rows, wrong } from '../rows.js';
+import { records } from '../texts.js';
 
 const sizes = [
   { size: '1 KB', resultBytes: 1000, clients: 32 },
