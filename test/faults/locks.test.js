@@ -126,7 +126,7 @@ it.concurrent('queues calls after the database was away for the first one', asyn
   const stop = await other.consume(async ({ id }) => void taken.push(id));
   wire.server.prependOnceListener('connection', () => setImmediate(() => wire.cut()));
   await eventually(() => {
-    queue.add(newId(), 'approved');
+    queue.add({ workspace: newId(), id: 'approved' });
     expect(taken).toContain('approved');
   });
   await stop();

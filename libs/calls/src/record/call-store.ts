@@ -115,7 +115,8 @@ export class CallStore {
       announce: next.uncollected,
     });
     if (conflict) return undefined;
-    if (next.status === 'approved' && call.status === 'waiting') this.queue.add(workspace, call.id);
+    if (next.status === 'approved' && call.status === 'waiting')
+      this.queue.add({ workspace, id: call.id });
     return next;
   }
 

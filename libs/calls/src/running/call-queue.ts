@@ -3,10 +3,12 @@ import { createPostgresBackend, Queue, Worker, type Job } from 'bullmq';
 import { Redis } from 'ioredis';
 import type pg from 'pg';
 import { Database } from '#database';
-import { inBackground, logger, Settings } from '#runtime';
+import { inBackground, logger, Settings, shareRuns } from '#runtime';
 import { Vault } from '#vault';
 
 const QUEUE = 'calls';
+/** Few enough that a large approval is spread over the workers. */
+const MAX_JOB_CALLS = 32;
 /** How soon the job of a worker that died before claiming its call goes to another. */
 const LOCK_MS = 10_000;
 const RECONNECT_MS = 1000;
@@ -14,15 +16,22 @@ const RECONNECT_MS = 1000;
 const SILENT_MS = 15_000;
 
 /** Only a pointer: the log says whether the call may run. */
-export interface CallJob {
+export interface CallPointer {
   workspace: string;
   id: string;
 }
 
+type Jobs = Pick<Queue<CallPointer[]>, 'add' | 'close'>;
+
 /** Hands approved calls to the workers. Whatever it loses, the sweep adds again. */
 @Injectable()
 export class CallQueue implements OnApplicationShutdown {
-  private queue?: Pick<Queue<CallJob>, 'add' | 'close'>;
+  private queue?: Jobs;
+  private readonly due: CallPointer[] = [];
+  private readonly addDue = shareRuns(async () => {
+    const calls = this.due.splice(0);
+    while (calls.length > 0) await this.addJob(calls.splice(0, MAX_JOB_CALLS));
+  });
   private readonly adding = new Set<string>();
   private readonly onPostgres;
   private readonly onRedis?: { connection: Redis; prefix: string };
@@ -55,26 +64,28 @@ export class CallQueue implements OnApplicationShutdown {
     return this.onRedis && this.onRedis.connection.status === 'ready';
   }
 
-  add(workspace: string, id: string): void {
+  /** Calls that are approved together share a job, which costs more than the rest of a call. */
+  add(call: CallPointer): void {
+    if (this.due.push(call) === 1) inBackground('queue approved calls', this.addDue());
+  }
+
+  /** For a call whose job may be lost. However often it is added so, it gets one more job. */
+  addAgain(call: CallPointer): void {
     // While the queue is away, each sweep would leave another copy of the job in memory.
-    if (this.adding.has(id)) return;
-    this.adding.add(id);
-    this.queue ??= this.open();
-    const options = { jobId: id, removeOnComplete: true, removeOnFail: true };
-    const added = this.queue.add('run', { workspace, id }, options);
-    inBackground(
-      'queue an approved call',
-      added.finally(() => this.adding.delete(id)),
-    );
+    if (this.adding.has(call.id)) return;
+    this.adding.add(call.id);
+    const added = this.addJob([call], call.id).finally(() => this.adding.delete(call.id));
+    inBackground('queue an approved call again', added);
   }
 
   /** Returns the function that stops taking jobs and waits for those in hand. */
-  async consume(run: (job: CallJob) => Promise<void>): Promise<() => Promise<void>> {
-    const inHand = new Set<Promise<void>>();
-    const take = ({ data }: Pick<Job<CallJob>, 'data'>): Promise<void> => {
-      const running = run(data).finally(() => inHand.delete(running));
+  async consume(run: (call: CallPointer) => Promise<void>): Promise<() => Promise<void>> {
+    const inHand = new Set<Promise<unknown>>();
+    const take = async ({ data }: Pick<Job<CallPointer[]>, 'data'>): Promise<void> => {
+      const running = Promise.all(data.map((call) => run(call).catch(report)));
       inHand.add(running);
-      return running;
+      await running;
+      inHand.delete(running);
     };
     const options = {
       concurrency: this.settings.workerConcurrency,
@@ -88,7 +99,7 @@ export class CallQueue implements OnApplicationShutdown {
         ...options,
         runRetryDelay: RECONNECT_MS,
       });
-      worker.on('error', report).on('failed', (_job, error) => report(error));
+      worker.on('error', report);
       return async () => {
         await worker.close(!this.reachesRedis);
         await Promise.allSettled(inHand);
@@ -100,7 +111,7 @@ export class CallQueue implements OnApplicationShutdown {
       { ...this.onPostgres, ...options },
       createPostgresBackend,
     );
-    worker.on('error', report).on('failed', (_job, error) => report(error));
+    worker.on('error', report);
     await worker.waitUntilReady();
     return () => worker.close();
   }
@@ -110,7 +121,12 @@ export class CallQueue implements OnApplicationShutdown {
     this.onRedis?.connection.disconnect();
   }
 
-  private open(): Pick<Queue<CallJob>, 'add' | 'close'> {
+  private addJob(calls: CallPointer[], jobId?: string): Promise<unknown> {
+    this.queue ??= this.open();
+    return this.queue.add('run', calls, { jobId, removeOnComplete: true, removeOnFail: true });
+  }
+
+  private open(): Jobs {
     const queue = this.onRedis
       ? new Queue(QUEUE, this.onRedis).on('error', report)
       : new Queue(QUEUE, this.onPostgres, createPostgresBackend).on('error', report);

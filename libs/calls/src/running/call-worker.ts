@@ -17,7 +17,7 @@ import { CallStore } from '../record/call-store.js';
 import { Payloads, subjectOf } from '../record/payloads.js';
 import { Limits } from '../usage/limits.js';
 import { Reconsiderer } from '../waiting/reconsiderer.js';
-import { CallQueue, type CallJob } from './call-queue.js';
+import { CallQueue, type CallPointer } from './call-queue.js';
 import { Forwarder, type Claim } from './forwarder.js';
 import { Turns } from './turns.js';
 
@@ -42,13 +42,13 @@ export class CallWorker {
   /** Returns the function that stops it. */
   async start(): Promise<() => Promise<void>> {
     const turns = new Turns(this.admission, this.settings);
-    const stop = await this.queue.consume((job) => this.take(job, turns));
+    const stop = await this.queue.consume((call) => this.take(call, turns));
     return async () => {
       await Promise.all([stop(), turns.stop()]);
     };
   }
 
-  private async take({ workspace, id }: CallJob, turns: Turns): Promise<void> {
+  private async take({ workspace, id }: CallPointer, turns: Turns): Promise<void> {
     if (turns.has(id)) return;
     const call = await this.store.load(workspace, id);
     if (call.status !== 'approved') return;

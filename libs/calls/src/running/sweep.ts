@@ -57,7 +57,7 @@ export class Sweep {
       'order by row_number() over (partition by connection order by updated_at)',
     );
     for (const { workspace, id } of approved)
-      if (this.foremost.has(id)) this.queue.add(workspace, id);
+      if (this.foremost.has(id)) this.queue.addAgain({ workspace, id });
     this.foremost = new Set(approved.map(({ id }) => id));
   }
 
