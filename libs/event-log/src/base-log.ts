@@ -1,5 +1,5 @@
 import type { Cluster, Database } from '#database';
-import { EventLog, type Marker } from './event-log.js';
+import { EventLog, type Append, type Appended, type Attachment, type Marker } from './event-log.js';
 
 /** What is in PostgreSQL whichever store has the events: attachments, markers and wake-up calls. */
 export abstract class BaseLog extends EventLog {
@@ -9,6 +9,14 @@ export abstract class BaseLog extends EventLog {
   ) {
     super();
   }
+
+  append(append: Append): Promise<Appended> {
+    if (!append.attachments?.some(isLarge)) return this.write(append, false);
+    const compressed = append.attachments.filter(isLarge).map(async (one) => one.compress?.());
+    return Promise.all(compressed).then(() => this.write(append, true));
+  }
+
+  protected abstract write(append: Append, isLarge: boolean): Promise<Appended>;
 
   async attachment(id: string): Promise<Buffer | undefined> {
     const [row] = await this.database.query<{ sealed: Buffer }>(
@@ -51,4 +59,8 @@ export abstract class BaseLog extends EventLog {
   watch(stream: string, wake: () => void): () => void {
     return this.cluster.on(`stream:${stream}`, wake);
   }
+}
+
+function isLarge(attachment: Attachment): boolean {
+  return attachment.isLarge === true;
 }

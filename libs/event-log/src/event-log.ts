@@ -14,8 +14,10 @@ export type Recorded<E extends Event = Event> = Dated<E> & {
 export interface Attachment {
   id: string;
   sealed: Buffer;
-  /** Of `sealed`, for one that may be large. Reading `sealed` may be what encrypts it. */
-  size?: number;
+  /** Known without reading `sealed`, which may be what encrypts it. */
+  isLarge?: boolean;
+  /** Makes a large one smaller, if `sealed` has not been read yet. */
+  compress?(): Promise<void>;
 }
 
 /**

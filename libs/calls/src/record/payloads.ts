@@ -3,7 +3,7 @@ import { Admission, LARGE_RESULT_BYTES } from '#admission';
 import { EventLog, type Attachment } from '#event-log';
 import type { Call, Facts } from '#policy';
 import { shareLookups } from '#runtime';
-import { Vault, type DataKey, type Subject } from '#vault';
+import { isCompressed, Vault, type DataKey, type Subject } from '#vault';
 
 export type Part = 'arguments' | 'values' | 'result' | 'calls' | `note:${number}`;
 
@@ -36,11 +36,12 @@ export class Payloads {
   async open(subject: Subject, owner: string, part: Part): Promise<string | undefined> {
     const id = `${owner}:${part}`;
     const [key, small] = await Promise.all([this.vault.existingKey(subject), this.ifSmall(id)]);
-    const sealed =
-      small === null
-        ? await this.admission.results.inTurn(subject.workspace, () => this.log.attachment(id))
-        : small;
-    return key && sealed && key.open(id, sealed).text;
+    if (!key || small === undefined) return undefined;
+    if (small && !isCompressed(small)) return key.open(id, small).text;
+    return this.admission.results.inTurn(subject.workspace, async () => {
+      const sealed = small ?? (await this.log.attachment(id));
+      return sealed && key.open(id, sealed).text;
+    });
   }
 
   read(workspace: string, call: Call, part: Part): Promise<string | undefined> {

@@ -24,9 +24,10 @@ const settings = {
   synchronous_commit: 'on',
   shared_buffers: '256MB',
   wal_buffers: '16MB',
-  // Small, so that segments are soon reused: making a new one stalls every commit for 50 ms.
   min_wal_size: '256MB',
-  max_wal_size: '256MB',
+  max_wal_size: '1GB',
+  // Writes go to the disk as they come, so that commits do not wait behind a checkpoint's heap of them.
+  backend_flush_after: '512kB',
   checkpoint_warning: 0,
   checkpoint_timeout: '15min',
   jit: 'off',

@@ -34,7 +34,7 @@ export class EventStoreLog extends BaseLog {
     this.writer = new Writer(database, stream);
   }
 
-  append(append: Append): Promise<Appended> {
+  protected write(append: Append): Promise<Appended> {
     return new Promise((resolve, reject) => {
       this.queue.push({ append, resolve, reject });
       void this.flush();

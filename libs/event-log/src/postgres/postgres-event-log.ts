@@ -8,7 +8,6 @@ import { Appender } from './appender.js';
 import { Tail } from './tail.js';
 
 const APPEND_TIMEOUT_MS = 30_000;
-const LARGE_BYTES = 32 * 1024;
 const LARGE_WRITERS = 2;
 const SELECT = `select position::float8, date_part('epoch', at) * 1000, workspace, stream, version,
   type, convert_from(body, 'UTF8') from events`;
@@ -32,8 +31,7 @@ export class PostgresEventLog extends BaseLog {
     this.large = new Appender(pool, this.tail, LARGE_WRITERS);
   }
 
-  append(append: Append): Promise<Appended> {
-    const isLarge = append.attachments?.some(({ size = 0 }) => size > LARGE_BYTES);
+  protected write(append: Append, isLarge: boolean): Promise<Appended> {
     return (isLarge ? this.large : this.small).append(append);
   }
 
