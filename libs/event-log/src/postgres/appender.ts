@@ -1,10 +1,13 @@
 import type pg from 'pg';
 import type { Append, Appended } from '../event-log.js';
 import { logUnavailable } from '../unavailable.js';
-import { AppendStatement } from './append-statement.js';
 import { Batch } from './batch.js';
+import { Pipe } from './pipe.js';
 import type { Tail } from './tail.js';
 
+/** So many go at once, and PostgreSQL works on them while this process makes the next batch. */
+const ENOUGH_APPENDS = 12;
+const MAX_UNDER_WAY = 2;
 const MAX_BATCH_APPENDS = 1000;
 const MAX_BATCH_BYTES = 16 * 1024 * 1024;
 
@@ -17,12 +20,12 @@ interface Queued {
 /** Appends that arrive together, or while a commit is under way, share one statement and commit. */
 export class Appender {
   private queue: Queued[] = [];
-  private writers = 0;
+  private pipe?: Pipe;
+  private isScheduled = false;
 
   constructor(
     private readonly pool: pg.Pool,
     private readonly tail: Tail,
-    private readonly maxWriters: number,
   ) {}
 
   append(append: Append): Promise<Appended> {
@@ -32,29 +35,36 @@ export class Appender {
     });
   }
 
+  private get mayWrite(): boolean {
+    return this.queue.length > 0 && (this.pipe?.underWay ?? 0) < MAX_UNDER_WAY;
+  }
+
   private schedule(): void {
-    if (this.writers >= this.maxWriters || this.queue.length === 0) return;
-    this.writers++;
+    if (this.queue.length >= ENOUGH_APPENDS) void this.write();
+    if (this.isScheduled || !this.mayWrite) return;
+    this.isScheduled = true;
     setImmediate(() => void this.flush());
   }
 
-  /** Each batch is sent before the callers of the last one go on, so PostgreSQL works beside them. */
   private async flush(): Promise<void> {
-    let batch: Queued[] = [];
-    let client: pg.PoolClient | undefined;
     try {
-      client = await this.pool.connect();
-      while ((batch = this.takeBatch()).length > 0) {
-        const sent = new Batch(batch.map(({ append }) => append));
-        this.settle(batch, sent, (await write(client, sent)).split(','));
-      }
-      client.release();
-    } catch (err) {
-      client?.release(true);
-      const refusal = logUnavailable(err);
-      for (const queued of client ? batch : this.queue.splice(0)) queued.reject(refusal);
+      if (!this.pipe?.isOpen) this.pipe = new Pipe(await this.pool.connect());
+    } catch (error) {
+      rejectAll(this.queue.splice(0), error);
     }
-    this.writers--;
+    this.isScheduled = false;
+    await this.write();
+  }
+
+  private async write(): Promise<void> {
+    if (!this.pipe?.isOpen || !this.mayWrite) return;
+    const queued = this.takeBatch();
+    try {
+      const batch = new Batch(queued.map(({ append }) => append));
+      this.settle(queued, batch, (await this.pipe.send(batch.parameters)).split(','));
+    } catch (error) {
+      rejectAll(queued, error);
+    }
     this.schedule();
   }
 
@@ -104,10 +114,7 @@ export class Appender {
   }
 }
 
-function write(client: pg.PoolClient, { parameters }: Batch): Promise<string> {
-  return new Promise((resolve, reject) => {
-    client.query(
-      new AppendStatement(parameters, (error, reply) => (error ? reject(error) : resolve(reply))),
-    );
-  });
+function rejectAll(queued: Queued[], error: unknown): void {
+  const refusal = logUnavailable(error);
+  for (const one of queued) one.reject(refusal);
 }

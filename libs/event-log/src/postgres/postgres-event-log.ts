@@ -3,12 +3,10 @@ import type { Event } from '#policy';
 import { BaseLog } from '../base-log.js';
 import type { Append, Appended, LogRange, Recorded } from '../event-log.js';
 import { refuse } from '../unavailable.js';
-import { PREPARE_APPEND } from './append-statement.js';
 import { Appender } from './appender.js';
 import { Tail } from './tail.js';
 
 const APPEND_TIMEOUT_MS = 30_000;
-const LARGE_WRITERS = 2;
 const SELECT = `select position::float8, date_part('epoch', at) * 1000, workspace, stream, version,
   type, convert_from(body, 'UTF8') from events`;
 type Row = [number, number, string, string, number, string, string];
@@ -22,13 +20,13 @@ export class PostgresEventLog extends BaseLog {
   constructor(database: Database, cluster: Cluster) {
     super(database, cluster);
     const pool = database.newLogPool(
-      { max: 1 + LARGE_WRITERS, idleTimeoutMillis: 0, query_timeout: APPEND_TIMEOUT_MS },
+      { max: 2, pipeline: true, idleTimeoutMillis: 0, query_timeout: APPEND_TIMEOUT_MS },
       // Plans are made once, maybe while the tables are empty, so they are held to the indexes.
       `set plan_cache_mode = force_generic_plan; set jit = off;
-       set enable_seqscan = off; set enable_bitmapscan = off; ${PREPARE_APPEND}`,
+       set enable_seqscan = off; set enable_bitmapscan = off`,
     );
-    this.small = new Appender(pool, this.tail, 1);
-    this.large = new Appender(pool, this.tail, LARGE_WRITERS);
+    this.small = new Appender(pool, this.tail);
+    this.large = new Appender(pool, this.tail);
   }
 
   protected write(append: Append, isLarge: boolean): Promise<Appended> {
