@@ -109,7 +109,7 @@ export class Appender {
     }
     const at = new Date(Number(numbers[0]));
     let position = Number(head);
-    this.tail.add(position, at, batch.written);
+    this.tail.add(position, at, batch.columns);
     for (const one of queued) one.resolve({ at, position: (position += one.append.events.length) });
   }
 }

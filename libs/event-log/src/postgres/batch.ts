@@ -1,6 +1,7 @@
 import { binaryArray } from '#database';
 import type { Append, Attachment, Conflict } from '../event-log.js';
-import { Written } from './tail.js';
+import { bodyOf } from './stored.js';
+import type { Columns } from './tail.js';
 
 /** The numbers of an append's conditions, by which `append_events` says that one has failed. */
 interface Conditions {
@@ -11,11 +12,17 @@ interface Conditions {
 
 /** The parameters of one call of `append_events`. */
 export class Batch {
-  readonly written: Written[] = [];
+  readonly columns: Columns;
   private readonly conditions: Conditions[] = [];
   private readonly expected = { streams: [] as string[], versions: [] as number[] };
   private readonly free = { keys: [] as string[], holders: [] as string[] };
-  private readonly bodies: string[] = [];
+  private readonly events = {
+    workspaces: [] as string[],
+    streams: [] as string[],
+    versions: [] as number[],
+    types: [] as string[],
+    bodies: [] as string[],
+  };
   private readonly attached: Attachment[] = [];
   private readonly marked = { streams: [] as string[], keys: [] as string[], by: [] as string[] };
   private readonly released = { streams: [] as string[], seconds: [] as number[] };
@@ -29,10 +36,19 @@ export class Batch {
       this.addEvents(append);
       this.addMarker(append);
     }
+    const { workspaces, streams, versions, types, bodies } = this.events;
+    this.columns = {
+      count: bodies.length,
+      workspaces: workspaces.join('\n'),
+      streams: streams.join('\n'),
+      versions: versions.join('\n'),
+      types: types.join('\n'),
+      bodies: bodies.join('\n'),
+    };
   }
 
   get parameters(): (string | Buffer | null)[] {
-    const { expected, free, written, attached, marked, released } = this;
+    const { expected, free, columns, attached, marked, released } = this;
     // In one order, so that two batches with the same ids cannot deadlock.
     attached.sort((a, b) => (a.id < b.id ? -1 : 1));
     return [
@@ -47,11 +63,11 @@ export class Batch {
       lines(released.seconds),
       lines(this.unmarked),
       lines(this.announced),
-      lines(written.map(({ workspace }) => workspace)),
-      lines(written.map(({ stream }) => stream)),
-      lines(written.map(({ version }) => version)),
-      lines(written.map(({ type }) => type)),
-      lines(this.bodies),
+      columns.workspaces,
+      columns.streams,
+      columns.versions,
+      columns.types,
+      columns.bodies,
       lines(attached.map(({ id }) => id)),
       binaryArray(
         'bytea',
@@ -90,12 +106,14 @@ export class Batch {
 
   private addEvents(append: Append): void {
     const { workspace, stream, actor, attachments = [] } = append;
-    const actorJson = JSON.stringify(actor);
+    const { events } = this;
     let version = append.expectedVersion;
     for (const { type, data } of append.events) {
-      const event = new Written(workspace, stream, ++version, type, actor, JSON.stringify(data));
-      this.written.push(event);
-      this.bodies.push(`[${event.schemaVersion},${actorJson},${event.dataJson}]`);
+      events.workspaces.push(workspace);
+      events.streams.push(stream);
+      events.versions.push(++version);
+      events.types.push(type);
+      events.bodies.push(bodyOf(actor, data));
     }
     this.attached.push(...attachments);
     if (append.announce) this.announced.push(stream);

@@ -1,47 +1,73 @@
 import type { Recorded } from '../event-log.js';
+import { Stored } from './stored.js';
 
 const MAX_EVENTS = 20_000;
 
-/** An event as it was written. It keeps the text, so no later change to an object can reach it. */
-export class Written implements Recorded {
-  position = 0;
-  at!: Date;
-  readonly schemaVersion = 1;
-  private parsed?: object;
-
-  constructor(
-    readonly workspace: string,
-    readonly stream: string,
-    readonly version: number,
-    readonly type: string,
-    readonly actor: string,
-    readonly dataJson: string,
-  ) {}
-
-  get data(): object {
-    return (this.parsed ??= JSON.parse(this.dataJson) as object);
-  }
+/** The events of one commit. Each text is a list, one item a line. */
+export interface Columns {
+  count: number;
+  workspaces: string;
+  streams: string;
+  versions: string;
+  types: string;
+  bodies: string;
 }
 
-/** The last events that this node appended, so that its own followers need not read them back. */
+interface Commit {
+  /** The position before its first event. */
+  head: number;
+  at: Date;
+  columns: Columns;
+}
+
+/**
+ * The last events that this node appended, so that its own followers need not read them back. They
+ * stay the few texts that were sent: as objects, they would be most of the collector's work.
+ */
 export class Tail {
   /** With no gap in their positions. */
-  private events: Written[] = [];
+  private commits: Commit[] = [];
+  private end = 0;
 
-  add(head: number, at: Date, written: readonly Written[]): void {
-    if (this.events.at(-1)?.position !== head) this.events = [];
-    else if (this.events.length > MAX_EVENTS) this.events = this.events.slice(-MAX_EVENTS / 2);
-    let position = head;
-    for (const event of written) {
-      event.position = ++position;
-      event.at = at;
-      this.events.push(event);
-    }
+  add(head: number, at: Date, columns: Columns): void {
+    if (this.end !== head) this.commits = [];
+    this.end = head + columns.count;
+    this.commits.push({ head, at, columns });
+    if (head - this.commits[0]!.head > MAX_EVENTS)
+      this.commits = this.commits.filter((commit) => head - commit.head <= MAX_EVENTS / 2);
   }
 
   /** Nothing unless it has the very next event. */
   read(after: number, limit: number): Recorded[] | undefined {
-    const start = after + 1 - (this.events[0]?.position ?? Infinity);
-    return this.events[start] && this.events.slice(start, start + limit);
+    const start = this.commits.findLastIndex(({ head }) => head <= after);
+    if (start < 0 || after >= this.end) return undefined;
+    const events: Recorded[] = [];
+    for (const commit of this.commits.slice(start)) {
+      if (commit.head >= after + limit) break;
+      for (const event of eventsOf(commit))
+        if (event.position > after && event.position <= after + limit) events.push(event);
+    }
+    return events;
   }
+}
+
+function eventsOf({ head, at, columns }: Commit): Recorded[] {
+  const workspaces = columns.workspaces.split('\n');
+  const streams = columns.streams.split('\n');
+  const versions = columns.versions.split('\n');
+  const types = columns.types.split('\n');
+  return columns.bodies
+    .split('\n', columns.count)
+    .map(
+      (body, i) =>
+        new Stored(
+          head + i + 1,
+          at,
+          workspaces[i]!,
+          streams[i]!,
+          Number(versions[i]),
+          types[i]!,
+          body,
+        ),
+    );
 }
