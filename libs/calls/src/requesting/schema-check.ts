@@ -8,12 +8,14 @@ import {
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import ucs2length from 'ajv/dist/runtime/ucs2length.js';
+import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
 import { canonicalJson, type JsonObject } from '#policy';
 
 const MAX_PROBLEMS = 5;
 const MAX_DETAIL_LENGTH = 300;
 const MAX_CHECK_MS = 200;
+const SHARED_CHARACTERS = 1024 * 1024;
 
 const OPTIONS: Options = {
   strict: false,
@@ -58,6 +60,12 @@ const KEYWORDS: (FuncKeywordDefinition & { keyword: string })[] = [
 ];
 
 const checks = new WeakMap<JsonObject, ValidateFunction | null>();
+/** Workspaces connect the same vendors, and a vendor's tools repeat their schemas. */
+const recentChecks = new LRUCache<string, { check: ValidateFunction | null }, JsonObject>({
+  maxSize: SHARED_CHARACTERS,
+  sizeCalculation: (_, text) => text.length,
+  memoMethod: (_text, _stale, { context }) => ({ check: compile(context) }),
+});
 let deadline = 0;
 
 /**
@@ -66,7 +74,10 @@ let deadline = 0;
  */
 export function problemsWith(value: JsonObject, schema: JsonObject): string | undefined {
   let check = checks.get(schema);
-  if (check === undefined) checks.set(schema, (check = compile(schema)));
+  if (check === undefined) {
+    ({ check } = recentChecks.memo(JSON.stringify(schema), { context: schema }));
+    checks.set(schema, check);
+  }
   deadline = performance.now() + MAX_CHECK_MS;
   try {
     if (!check || check(value)) return undefined;
