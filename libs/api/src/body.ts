@@ -4,11 +4,8 @@ import { JsonDocument } from '#json';
 import { Refusal } from '#policy';
 import type { Settings } from '#runtime';
 
-/** Far enough down to reach a tool call's arguments and its progress token. */
-const LEVELS = 3;
 /** A parsed `{}` takes as much memory as about this many bytes of text do, with all their copies. */
 const BYTES_PER_VALUE = 16;
-const TOO_SMALL_TO_WEIGH = 1024;
 
 /** A request's body as exact JSON, or nothing if it is empty. Its memory is charged to `ticket`. */
 export function readBody(
@@ -42,23 +39,14 @@ export function readBody(
       const bytes = chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks, size);
       chunks.length = 0;
       try {
-        const document = size > 0 ? JsonDocument.read(bytes, LEVELS, maxNesting) : undefined;
-        if (size > TOO_SMALL_TO_WEIGH)
-          ticket?.weigh(size + BYTES_PER_VALUE * countValues(document?.value));
+        const document = size > 0 ? JsonDocument.read(bytes, maxNesting) : undefined;
+        if (document) ticket?.weigh(size + BYTES_PER_VALUE * document.valueCount);
         resolve(document);
       } catch (error) {
         reject(error);
       }
     });
   });
-}
-
-function countValues(value: unknown): number {
-  if (typeof value !== 'object' || value === null) return 1;
-  let count = 1;
-  for (const child of Array.isArray(value) ? value : Object.values(value))
-    count += countValues(child);
-  return count;
 }
 
 function tooLarge(limit: number): Refusal {

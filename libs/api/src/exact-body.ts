@@ -4,7 +4,7 @@ import { JsonDocument } from '#json';
 import { inputPipe } from './problems.js';
 import type { ApiRequest } from './route.js';
 
-const EMPTY = JsonDocument.read('{}', 1, 1);
+const EMPTY = JsonDocument.read('{}', 1);
 
 const Document = createParamDecorator(
   (_: unknown, context: ExecutionContext) =>

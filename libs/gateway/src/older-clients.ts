@@ -23,7 +23,8 @@ export function fitToolToOlder(tool: Map<string, string>): void {
 
 /** Structured content that is no object becomes `{"result": …}`. */
 export function fitResultToOlder(resultJson: string): string {
-  if (!NOT_AN_OBJECT.test(resultJson)) return resultJson;
+  if (!resultJson.includes('structuredContent') || !NOT_AN_OBJECT.test(resultJson))
+    return resultJson;
   const result = membersOf(resultJson);
   const content = result.get('structuredContent');
   if (!content || content.startsWith('{')) return resultJson;

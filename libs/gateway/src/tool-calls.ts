@@ -121,7 +121,8 @@ export class ToolCalls {
     const stamp = this.stamp(caller, answer.call);
     const fitted = isModern ? resultJson : fitResultToOlder(resultJson);
     const kind = isModern ? `${COMPLETE},` : '';
-    return fitted.includes('"_meta"')
+    // A search is as quick as its first character is rare, and a quote is not.
+    return fitted.includes('_meta"')
       ? `{${kind}${withMeta(fitted, stamp).slice(1)}`
       : joined(`${kind}"_meta":{${stamp}}`, fitted);
   }

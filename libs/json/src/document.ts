@@ -1,5 +1,8 @@
 import { Refusal } from '#policy';
-import { itemSpans, NestedTooDeep, outline, type Span } from './outline.js';
+import { childrenOf, NestedTooDeep, outline, type Outline, type Span } from './outline.js';
+
+/** Far enough down to reach a tool call's arguments. Deeper values are found when asked for. */
+const LEVELS = 2;
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -10,18 +13,20 @@ export class JsonDocument {
     /** Parsed in the usual way, so large numbers are rounded here and only here. */
     readonly value: unknown,
     readonly hasLongNumber: boolean,
+    /** At every level, so it tells how much memory `value` takes. */
+    readonly valueCount: number,
     private readonly root: Span,
   ) {}
 
-  /** Refuses bad syntax, deep nesting and repeated keys. `textAt` reaches `levels` levels down. */
-  static read(source: string | Uint8Array, levels: number, maxDepth: number): JsonDocument {
-    let document: JsonDocument;
-    let keyCount: number;
+  /** Refuses bad syntax, deep nesting and repeated keys. */
+  static read(source: string | Uint8Array, maxDepth: number): JsonDocument {
+    let text: string;
+    let found: Outline;
+    let value: unknown;
     try {
-      const text = typeof source === 'string' ? source : utf8.decode(source);
-      const found = outline(text, levels, maxDepth);
-      document = new JsonDocument(text, JSON.parse(text), found.hasLongNumber, found.root);
-      keyCount = found.keyCount;
+      text = typeof source === 'string' ? source : utf8.decode(source);
+      found = outline(text, LEVELS, maxDepth);
+      value = JSON.parse(text);
     } catch (error) {
       throw error instanceof NestedTooDeep
         ? new Refusal(
@@ -35,13 +40,15 @@ export class JsonDocument {
             'The body is not JSON in UTF-8. Check its syntax.',
           );
     }
-    if (countKeys(document.value) !== keyCount)
+    const count = { keys: 0, values: 0 };
+    addUp(value, count);
+    if (count.keys !== found.keyCount)
       throw new Refusal(
         'malformed',
         'duplicate_key',
         'An object repeats a key, so readers could disagree on its value. Send each key once.',
       );
-    return document;
+    return new JsonDocument(text, value, found.hasLongNumber, count.values, found.root);
   }
 
   /** The exact text of the value at a path of keys and indexes. */
@@ -49,20 +56,20 @@ export class JsonDocument {
     let span: Span | undefined = this.root;
     for (const key of path) {
       // A list may have millions of items, so they are found only when one is asked for.
-      if (span && !span.children && /^\d+$/.test(key)) span.children = itemSpans(this.text, span);
+      if (span) span.children ??= childrenOf(this.text, span, /^\d+$/.test(key));
       span = span?.children?.get(key);
     }
     return span && this.text.slice(span.start, span.end);
   }
 }
 
-function countKeys(value: unknown): number {
-  if (typeof value !== 'object' || value === null) return 0;
+function addUp(value: unknown, count: { keys: number; values: number }): void {
+  count.values++;
+  if (typeof value !== 'object' || value === null) return;
   const isArray = Array.isArray(value);
   const children: unknown[] = isArray ? value : Object.values(value);
-  let count = isArray ? 0 : children.length;
-  for (const child of children) count += countKeys(child);
-  return count;
+  if (!isArray) count.keys += children.length;
+  for (const child of children) addUp(child, count);
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {

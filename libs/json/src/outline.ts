@@ -28,6 +28,7 @@ const CLOSE_ARRAY = 0x5d;
 const OPEN_OBJECT = 0x7b;
 const CLOSE_OBJECT = 0x7d;
 const EXACT_DIGITS = 15;
+const MAYBE_LAST_QUOTE = /[^\\]"|\\\\"/g;
 
 /**
  * Finds the values in the first `levels` levels of a JSON text, in one pass. It ends on any text
@@ -44,9 +45,9 @@ export function outline(
   return { root, keyCount: scanner.keyCount, hasLongNumber: scanner.hasLongNumber };
 }
 
-/** The items of a list that an outline has passed over, each with its members. */
-export function itemSpans(text: string, { start }: Span): Span['children'] {
-  return new Scanner(text, 2, Infinity, true, start).span(0).children;
+/** The next level of a value that an outline has passed over. */
+export function childrenOf(text: string, { start }: Span, withItems: boolean): Span['children'] {
+  return new Scanner(text, 1, Infinity, withItems, start).span(0).children;
 }
 
 class Scanner {
@@ -115,13 +116,12 @@ class Scanner {
 
   private skipString(): void {
     const { text } = this;
-    let quote = this.at;
-    let backslashes: number;
-    do {
-      quote = text.indexOf('"', quote + 1);
-      backslashes = 0;
-      while (text.charCodeAt(quote - 1 - backslashes) === BACKSLASH) backslashes++;
-    } while (backslashes % 2 === 1);
+    let quote = text.indexOf('"', this.at + 1);
+    while (isEscaped(text, quote)) {
+      // JSON inside a string has an escaped quote every few characters, and this passes over them.
+      MAYBE_LAST_QUOTE.lastIndex = quote;
+      quote = MAYBE_LAST_QUOTE.test(text) ? MAYBE_LAST_QUOTE.lastIndex - 1 : -1;
+    }
     this.at = quote < 0 ? text.length : quote + 1;
   }
 
@@ -138,6 +138,12 @@ class Scanner {
     while (this.text.charCodeAt(this.at) <= 0x20) this.at++;
     return this.text.charCodeAt(this.at);
   }
+}
+
+function isEscaped(text: string, at: number): boolean {
+  let backslashes = 0;
+  while (text.charCodeAt(at - 1 - backslashes) === BACKSLASH) backslashes++;
+  return backslashes % 2 === 1;
 }
 
 function isDelimiter(code: number): boolean {

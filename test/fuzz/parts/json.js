@@ -14,33 +14,32 @@ const plain = (text) => JSON.stringify(JSON.parse(text));
 
 describe('exact JSON', () => {
   fuzz('finds the text of every member', [json.value], (node) => {
-    const document = JsonDocument.read(Buffer.from(` ${node.text}\n`), 9, 128);
+    const document = JsonDocument.read(Buffer.from(` ${node.text}\n`), 128);
     const visit = ({ text, members = [], items = [] }, path) => {
       expect(document.textAt(...path)).toBe(text);
       for (const [name, member] of members) visit(member, [...path, name]);
-      // Below an item, only its own members are within reach.
-      items.forEach(({ text: item }, index) =>
-        expect(document.textAt(...path, `${index}`)).toBe(item),
-      );
+      items.forEach((item, index) => visit(item, [...path, `${index}`]));
     };
     visit(node, []);
   });
 
-  fuzz(
-    'refuses just what is nested too deep',
-    [json.value, fc.nat(4), fc.nat(4)],
-    (node, levels, most) => {
-      const { error } = attempt(() => JsonDocument.read(node.text, levels, most));
-      expect(error?.code).toBe(depthOf(node) > most ? 'nested_too_deep' : undefined);
-    },
-  );
+  fuzz('refuses just what is nested too deep', [json.value, fc.nat(4)], (node, most) => {
+    const { error } = attempt(() => JsonDocument.read(node.text, most));
+    expect(error?.code).toBe(depthOf(node) > most ? 'nested_too_deep' : undefined);
+  });
+
+  const quoteful = fc.string({ unit: fc.constantFrom('"', '\\', 'a') });
+  fuzz('finds the end of a string of quotes and backslashes', [quoteful, quoteful], (one, two) => {
+    const document = JsonDocument.read(JSON.stringify([one, two]), 1);
+    expect(['0', '1'].map((index) => JSON.parse(document.textAt(index)))).toEqual([one, two]);
+  });
 
   const broken = damaged(json.value.map(({ text }) => text));
   fuzz(
     'takes what JSON.parse takes, less repeated keys',
-    [broken, fc.nat(4)],
-    (text, levels) => {
-      const { error } = attempt(() => JsonDocument.read(text, levels, 128));
+    [broken],
+    (text) => {
+      const { error } = attempt(() => JsonDocument.read(text, 128));
       if (error) expect(error).toBeInstanceOf(Refusal);
       if (attempt(() => JSON.parse(text)).error) return expect(error?.code).toBe('invalid_json');
       const colons = (valid) => valid.replace(/"(?:[^"\\]|\\.)*"/g, '').split(':').length;
@@ -49,10 +48,10 @@ describe('exact JSON', () => {
     1000,
   );
 
-  fuzz('finds a repeated key however it is spelled', [json.object, fc.nat(4)], (node, levels) => {
+  fuzz('finds a repeated key however it is spelled', [json.object], (node) => {
     fc.pre(node.members.length > 0);
     const text = `[{"a":${node.text.slice(0, -1)},${JSON.stringify(node.members[0][0])}:0}}]`;
-    expect(attempt(() => JsonDocument.read(text, levels, 128)).error?.code).toBe('duplicate_key');
+    expect(attempt(() => JsonDocument.read(text, 128)).error?.code).toBe('duplicate_key');
   });
 
   fuzz('takes apart and puts together', [json.object, json.list], (object, list) => {

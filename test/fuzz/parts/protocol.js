@@ -43,7 +43,7 @@ describe("an agent's message", () => {
         'mcp-method': 'tools/call',
         'mcp-name': header,
       };
-      const message = new Message(JsonDocument.read(text, 3, 128), headers);
+      const message = new Message(JsonDocument.read(text, 128), headers);
       const ifId = (it) => (/^["\d-]/.test(it) ? it : undefined);
       expect([message.idJson, message.progressTokenJson]).toEqual([ifId(id), ifId(token)]);
       const named = attempt(() => message.text('name'));

@@ -26,7 +26,7 @@ export function argumentsAt(document: JsonDocument, value: unknown, ...path: str
 }
 
 export function argumentsIn(json: string): Arguments {
-  const document = JsonDocument.read(json, 0, Infinity);
+  const document = JsonDocument.read(json, Infinity);
   return argumentsAt(document, document.value);
 }
 

@@ -9,9 +9,6 @@ import { known } from '#policy';
 import { Settings } from '#runtime';
 import { argumentFor, type Operation } from '../schema/operations.js';
 
-/** As deep as a route looks into a body that came over REST. */
-const LEVELS = 3;
-
 type Handler = (...args: unknown[]) => Promise<unknown>;
 
 /** The HTTP request that carried an operation. A WebSocket has no response. */
@@ -68,7 +65,7 @@ export class Routes {
       if (value !== undefined) given[place][place === 'header' ? name.toLowerCase() : name] = value;
     }
     const document =
-      operation.body && JsonDocument.read(stringify(args.input ?? {}), LEVELS, this.maxNesting);
+      operation.body && JsonDocument.read(stringify(args.input ?? {}), this.maxNesting);
     const { path: params, query, header: headers } = given;
     // Always a POST, so that a session's cookie counts only from our own pages.
     const request = { method: 'POST', headers, params, query, document, body: document?.value };

@@ -7,7 +7,7 @@ const PIECE_LENGTH = 65_536;
 
 export function unescaped(text: string): string {
   const mayHaveAny =
-    text.includes('%') || text.includes('&') || text.includes('\\u') || text.includes('\\/');
+    text.includes('%') || text.includes('&') || (text.includes('\\') && /\\[u/]/.test(text));
   if (!mayHaveAny) return text;
   // `replace` holds all its matches at once, which for millions takes gigabytes.
   let plain = '';

@@ -36,7 +36,7 @@ export function readTool(text: string, value: unknown, place: number, rules: Too
   const json = onOneLine(rules.hider.json(definitionIn(text)));
   let definition: JsonObject;
   try {
-    definition = JsonDocument.read(json, 0, rules.maxNesting).value as JsonObject;
+    definition = JsonDocument.read(json, rules.maxNesting).value as JsonObject;
   } catch (error) {
     const tooDeep = error instanceof Refusal && error.code === 'nested_too_deep';
     const fault = tooDeep ? `is nested more than ${rules.maxNesting} deep` : 'repeats a key';
