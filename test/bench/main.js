@@ -21,7 +21,17 @@ const gateways = {
 // prints its figures. `bench` holds the options, `processes`, `vendor`, and what its stage adds.
 const scenarios = {
   scenarios: ['approval', 'changes', 'passes', 'rules', 'onboarding', 'worker'],
-  wide: ['protocols', 'schemas', 'results', 'apis', 'slow', 'workspaces', 'waiting', 'console'],
+  wide: [
+    'protocols',
+    'schemas',
+    'results',
+    'apis',
+    'slow',
+    'crowd',
+    'workspaces',
+    'waiting',
+    'console',
+  ],
   'long-log': ['audit', 'node', 'startup', 'scale', 'interfaces'],
 };
 

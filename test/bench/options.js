@@ -11,7 +11,7 @@ const numbers = [
   ['--agents', 'the agents of a large workspace', 1000, 40],
   ['--tools', 'the tools of a large workspace', 20_000, 400],
   ['--waiting', 'the calls of a long queue', 10_000, 200],
-  ['--in-flight', 'the slow calls that run at once', 1000, 40],
+  ['--in-flight', 'the clients of slow and crowd', 1000, 40],
   ['--workspaces', 'the workspaces that call at once', 100, 3],
 ];
 

@@ -1,5 +1,6 @@
 export * from './event-log.js';
 export * from './fold.js';
+export * from './pace.js';
 export * from './postgres/postgres-event-log.js';
 export * from './snapshots.js';
 export * from './subscription.js';

@@ -3,8 +3,8 @@ import type pg from 'pg';
 import type { Database } from '#database';
 import { Routine, shareRuns } from '#runtime';
 import type { EventLog, Recorded } from './event-log.js';
+import { Pace } from './pace.js';
 
-const PAGE_EVENTS = 2000;
 const PAUSE_MS = 250;
 const MAX_READER_WAIT_MS = 1000;
 
@@ -18,6 +18,7 @@ export interface Projection {
 /** Feeds the log to a projection. A batch and its checkpoint share a transaction, on any node. */
 export class Subscription {
   private readonly routine: Routine;
+  private readonly pace = new Pace();
 
   /** Resolves once the read model shows everything that was in the log before this call. */
   readonly catchUp = shareRuns(() => this.follow());
@@ -54,25 +55,30 @@ export class Subscription {
   }
 
   private async follow(onProgress?: (position: number, head: number) => void): Promise<void> {
-    const head = await this.log.head();
-    let position = await this.checkpoint(this.database.pool);
+    let [head, position] = await Promise.all([
+      this.log.head(),
+      this.checkpoint(this.database.pool),
+    ]);
+    const limit = this.pace.pageAt(head);
     while (position < head) {
-      position = await this.database.locked(this.projection.name, (client) => this.step(client));
+      position = await this.database.locked(this.projection.name, (client) =>
+        this.step(client, limit),
+      );
       onProgress?.(position, head);
     }
   }
 
-  private async step(client: pg.PoolClient): Promise<number> {
+  private async step(client: pg.PoolClient, limit: number): Promise<number> {
     const after = await this.checkpoint(client);
-    const events = await this.log.readAll({ after, limit: PAGE_EVENTS });
+    const events = await this.log.readAll({ after, limit });
     const position = events.at(-1)?.position;
     if (position === undefined) return after;
-    // Losing this commit in a crash loses nothing: the batch is simply projected again.
-    await client.query('set local synchronous_commit = off');
     await this.projection.project(events, client);
+    // Losing this commit in a crash loses nothing: the batch is simply projected again.
     await client.query(
       `insert into checkpoints values ($1, $2)
-       on conflict (projection) do update set position = excluded.position`,
+       on conflict (projection) do update set position = excluded.position
+       returning set_config('synchronous_commit', 'off', true)`,
       [this.projection.name, position],
     );
     return position;

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type pg from 'pg';
 import { Database } from '#database';
-import { EventLog } from '#event-log';
+import { EventLog, Pace } from '#event-log';
 import { emptyTip, extend, signCheckpoint, tipOf, type Tip } from '#proof';
 import { logger, shareRuns, Upkeep } from '#runtime';
 import { Checkpoints } from './checkpoints.js';
@@ -12,7 +12,6 @@ const PAUSE_MS = 250;
 const SEAL_EVERY_MS = 2000;
 /** After a round of this many the next follows at once, while the log still has them in memory. */
 const BUSY_EVENTS = 1000;
-const PAGE_EVENTS = 2000;
 const ROUND_EVENTS = 100_000;
 
 /** Chains each workspace's events and signs where each chain stands. Nodes take turns. */
@@ -21,6 +20,7 @@ export class Sealer implements OnModuleDestroy {
   /** Resolves once everything that was in the log before this call is under a checkpoint. */
   readonly seal = shareRuns(() => this.catchUp());
   private readonly lockPool: pg.Pool;
+  private readonly pace = new Pace();
   private sealed = 0;
   private dueAtMs?: number;
 
@@ -46,20 +46,21 @@ export class Sealer implements OnModuleDestroy {
   private async catchUp(): Promise<void> {
     const head = await this.log.head();
     let sealed = await this.sealedPosition();
+    const limit = this.pace.pageAt(head);
     this.dueAtMs = head - sealed >= BUSY_EVENTS ? 0 : performance.now() + SEAL_EVERY_MS;
     while (sealed < head)
       sealed = await this.database.locked(
         'sealer',
-        (client) => this.round(head, client),
+        (client) => this.round(head, limit, client),
         this.lockPool,
       );
   }
 
-  private async round(head: number, client: pg.PoolClient): Promise<number> {
+  private async round(head: number, limit: number, client: pg.PoolClient): Promise<number> {
     const tips = new Map<string, Tip>();
     let after = await this.sealedPosition();
-    for (let read = 0; after < head && read < ROUND_EVENTS; read += PAGE_EVENTS) {
-      const events = await this.log.readAll({ after, limit: PAGE_EVENTS });
+    for (let read = 0; after < head && read < ROUND_EVENTS; read += limit) {
+      const events = await this.log.readAll({ after, limit });
       if (events.length === 0) throw new Error('The log ends before its own head.');
       for (const event of events) {
         let tip = tips.get(event.workspace);

@@ -1,7 +1,7 @@
 import type { Recorded } from '../event-log.js';
 import { Stored } from './stored.js';
 
-const MAX_EVENTS = 20_000;
+const MAX_EVENTS = 50_000;
 
 /** The events of one commit. Each text is a list, one item a line. */
 export interface Columns {
