@@ -1,5 +1,7 @@
+import { randomBytes } from 'node:crypto';
 import { ANY_HOLDER } from '#event-log';
 import { newId } from '#runtime';
+import { DataKey } from '#vault';
 import { eventually } from '../support/eventually.js';
 import {
   append,
@@ -116,6 +118,27 @@ describe.each([
     );
     const times = events.map(({ at }) => at.getTime());
     expect(times).toEqual([...times].sort((a, b) => a - b));
+  });
+
+  it('reads any page of its own last appends as another node does', async () => {
+    const start = await log.head();
+    for (let n = 1; n <= 3; n++)
+      await append(log, `paged-${n}`, { actor: 'a"b\\",{', events: Array(n).fill(noted({ n })) });
+    for (let after = start; after <= start + 6; after++)
+      for (const limit of [1, 2, 4, 9]) {
+        const [near, far] = await Promise.all(
+          [log, other].map((on) => on.readAll({ after, limit })),
+        );
+        expect(near.map(plain)).toEqual(far.map(plain));
+        expect(near).toHaveLength(Math.min(limit, start + 6 - after));
+      }
+  });
+
+  it('stores a large payload in fewer bytes', async () => {
+    const [key, text] = [new DataKey(randomBytes(32)), 'text '.repeat(20_000)];
+    await append(log, 'wordy', { attachments: [key.seal('words', text)] });
+    const stored = await other.attachment('words');
+    expect([stored.length < 1000, key.open('words', stored).text]).toEqual([true, text]);
   });
 
   it('keeps every character and the order of keys, whatever becomes of the object', async () => {

@@ -45,7 +45,11 @@ export function useNodes() {
 }
 
 export const noted = (data = {}) => ({ type: 'Noted', data });
-export const attached = (id, text = id) => ({ id, sealed: Buffer.from(text), size: text.length });
+export const attached = (id, text = id) => ({
+  id,
+  sealed: Buffer.from(text),
+  isLarge: text.length > 32 * 1024,
+});
 
 export const append = (log, stream, more) =>
   log.append({
