@@ -1,6 +1,8 @@
+import { decodeHTMLStrict } from 'entities/decode';
+
 /** One character as JSON, a URL or HTML may spell it, also when it was escaped more than once. */
 const ESCAPE =
-  /\\{1,8}(?:u([\da-f]{4})|\/)|%(?:25){0,2}([\da-f]{2})|&(?:#x([\da-f]{2})|#(\d{2,3})|amp);/gi;
+  /\\{1,8}(?:u([\da-f]{4})|\/)|%(?:25){0,2}([\da-f]{2})|&(?:amp;){0,2}(#x[\da-f]{1,8}|#\d{1,8}|[a-z][a-z\d]{1,30});/gi;
 /** A place that no escape reaches across. */
 const ESCAPE_START = /[%&]|(?<!\\)\\/g;
 const PIECE_LENGTH = 65_536;
@@ -26,20 +28,13 @@ export function placesIn(text: string): (place: number) => number {
   let shift = 0;
   return (place) => {
     for (; next && next.index - shift < place; next = escapes.next().value)
-      shift += next[0].length - 1;
+      shift += next[0].length - characterOf(next[0], next[1], next[2], next[3]).length;
     return place + shift;
   };
 }
 
-function characterOf(
-  escape: string,
-  unit?: string,
-  byte?: string,
-  entity?: string,
-  decimal?: string,
-): string {
-  const hex = unit ?? byte ?? entity;
-  if (hex) return String.fromCharCode(parseInt(hex, 16));
-  if (decimal) return String.fromCharCode(Number(decimal));
-  return escape.endsWith('/') ? '/' : '&';
+function characterOf(_escape: string, unit?: string, byte?: string, entity?: string): string {
+  if (entity) return decodeHTMLStrict(`&${entity};`);
+  const hex = unit ?? byte;
+  return hex ? String.fromCharCode(parseInt(hex, 16)) : '/';
 }

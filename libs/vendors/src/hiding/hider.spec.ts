@@ -1,3 +1,4 @@
+import { encodeHTML, encodeXML, escapeUTF8 } from 'entities';
 import fc from 'fast-check';
 import { Hider } from './hider.js';
 import { credentialNeedles, endpointNeedles, secretNeedles } from './needles.js';
@@ -18,6 +19,13 @@ const spellings = {
   'percent-encoded whole': (secret) =>
     [...Buffer.from(secret)].map((b) => `%${hex(b, 2)}`).join(''),
   'form-encoded': (secret) => new URLSearchParams({ '': secret }).toString().slice(1),
+  'HTML-escaped': escapeUTF8,
+  'HTML-escaped twice': (secret) => escapeUTF8(escapeUTF8(secret)),
+  'HTML in JSON in a string': (secret) => JSON.stringify(escapeUTF8(secret)).slice(1, -1),
+  'HTML-escaped by name': encodeHTML,
+  'HTML-escaped by number': encodeXML,
+  'HTML-escaped with leading zeros': (secret) =>
+    secret.replace(/[^]/g, (unit) => `&#${String(unit.charCodeAt(0)).padStart(5, '0')};`),
   base64: (secret) => base64(secret),
   'base64 after one byte': (secret) => base64(`:${secret}!`),
   'base64url after two bytes': (secret) => base64(`u:${secret}`, 'base64url'),
@@ -25,7 +33,7 @@ const spellings = {
 
 const secrets = fc
   .string({
-    unit: fc.constantFrom(...'aZ09/+=-_.~ :@"\\é€'.split('')),
+    unit: fc.constantFrom(...'aZ09/+=-_.~ :@"\\é€<>\'&;'.split('')),
     minLength: 8,
     maxLength: 40,
   })
@@ -57,6 +65,9 @@ describe('a secret', () => {
     ['nabcdefgh', '"\\nabcdefgh"', '"\\nabcdefgh"'],
     ['abcdef123', '"100%abcdef123"', '"100%[hidden]"'],
     ['a&b/c=d&e', '"a&amp;b&#x2F;c&#61;d&amp;e"', '"[hidden]"'],
+    ['Tr0ub4dor<3', '"&#x1F600;&nosuch;Tr0ub4dor&lt;3&gt;"', '"&#x1F600;&nosuch;[hidden]&gt;"'],
+    ['a&lt;b&nosuch;c', '"(a&amp;lt;b&amp;nosuch;c)"', '"([hidden])"'],
+    ['key🔑key🔑', '"key&#128273;key&#x1f511;!"', '"[hidden]!"'],
     ['content', '{"content":"content, contents"}', '{"content":"[hidden], contents"}'],
     ['1', '{"n":1,"s":"1 of 10"}', '{"n":1,"s":"[hidden] of 10"}'],
   ])('%s leaves %s valid', (secret, json, hidden) => {

@@ -19,7 +19,7 @@ export class Hider {
       .filter(({ text }) => text)
       .flatMap((needle) => [needle, { ...needle, text: unescaped(needle.text) }]);
     this.needles = [...new Map(forms.map((form) => [form.kind + form.text, form])).values()];
-    const texts = [...new Set(forms.map(({ text }) => text))];
+    const texts = [...new Set(forms.map(({ text }) => plainestPart(text)))];
     this.signs = texts.filter(
       (text) => !texts.some((part) => part !== text && text.includes(part)),
     );
@@ -77,6 +77,13 @@ export class Hider {
     }
     return hidden + text.slice(copied);
   }
+}
+
+/** The longest part that JSON writes as it is, so that it shows however the rest was escaped. */
+function plainestPart(text: string): string {
+  return text
+    .split(/["\\\p{Cc}]/u)
+    .reduce((best, part) => (part.length > best.length ? part : best));
 }
 
 function rangesIn(text: string, needles: readonly Needle[]): Range[] {

@@ -27,6 +27,8 @@ export function secretNeedles(secret: string): Needle[] {
     escaped,
     escape(escaped),
     escape(escape(escaped)),
+    // What HTML inside JSON becomes when its entities are undone.
+    secret.replaceAll('\\', '\\\\'),
     secret.replaceAll(' ', '+'),
     // What percent-encoding becomes when it is undone one byte at a time.
     bytes.toString('latin1'),
