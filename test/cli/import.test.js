@@ -221,3 +221,16 @@ it.each(MCP_CLIENTS)('prints a snippet for %s that reaches the agent', async (cl
     countersign: skipped('Countersign itself'),
   });
 });
+
+it("lets a snippet's key outlast an expiring token only when asked to", async () => {
+  const { id } = await node.owner.post('/agents', { name: 'Lasting' });
+  const { token, expiresAt } = await node.owner.post('/tokens', { expiresInSeconds: 3600 });
+  const [issue, env] = [
+    ['snippet', 'cursor', '--issue-key', 'Lasting'],
+    { COUNTERSIGN_TOKEN: token },
+  ];
+  expect((await cli.run(issue, { env })).stderr).toContain('add --outlast-token');
+  await cli.run([...issue, '--outlast-token'], { env });
+  const keys = await node.owner.list(`/agents/${id}/keys`);
+  expect(keys.map((key) => key.expiresAt)).toEqual([expiresAt, null]);
+});

@@ -53,7 +53,7 @@ async function issue(given: string, options: JsonOption & Schemas['KeyInput']): 
 export function tellOfExpiry({ expiresAt }: Schemas['NewKeyView']): void {
   if (expiresAt)
     tell(
-      `The key expires with your API token, at ${time(expiresAt)}. For one that lasts, use \`agents issue-key --outlast-token\`.`,
+      `The key expires with your API token, at ${time(expiresAt)}. For one that lasts, add --outlast-token.`,
     );
 }
 
