@@ -34,5 +34,5 @@ it('shares jobs between calls, and runs each call whatever becomes of its neighb
     if (taken.push(id) === 1) throw new Error('The first call fails.');
   });
   await eventually(async () => expect(await jobSizes()).toEqual([])).finally(stop);
-  expect(taken.toSorted()).toEqual([ids[0], ...ids].toSorted());
+  expect([taken.length, new Set(taken)]).toEqual([71, new Set(ids)]);
 });

@@ -81,9 +81,8 @@ import { hasRedis, prepareRedis } from './redis.js';
       for (const id of ids) expect(await queued(id)).toHaveLength(1);
       return queued(ids[0]);
     });
-    expect(Object.keys(JSON.parse(await redis.command('hget', key, 'data')))).toEqual([
-      'workspace',
-      'id',
+    expect(JSON.parse(await redis.command('hget', key, 'data'))).toEqual([
+      { workspace: expect.any(String), id: ids[0] },
     ]);
     await redis.command('flushall');
     await worker.start();

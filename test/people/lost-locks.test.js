@@ -9,7 +9,11 @@ let url, node;
 /** Two nodes make the first workspace at once, because one of them has lost its lock. */
 beforeAll(async () => {
   url = await createDatabase();
-  const settings = { DATABASE_URL: url, MASTER_KEY: randomBytes(32).toString('base64') };
+  const settings = {
+    DATABASE_URL: url,
+    MASTER_KEY: randomBytes(32).toString('base64'),
+    OWNER_TOKEN: randomBytes(24).toString('hex'),
+  };
   const log = await holdLog(url);
   const late = startCountersign(settings).catch(() => undefined);
   await lockWaits(url, 1);

@@ -13,10 +13,11 @@ export async function measure(bench) {
   const { api, connection } = countersign;
   const { id } = await api.publishAgent(connection, { name: 'restricted' });
   const tookMs = [];
-  let [isOver, changing] = [false, undefined];
+  let [hasBegun, isOver] = [false, false];
 
   async function keepChanging() {
     for (await sleep(pauseMs); !isOver; await sleep(pauseMs)) {
+      if (!hasBegun) continue;
       const startedAt = nowMs();
       await api.patch(`/agents/${id}`, { mode: tookMs.length % 2 ? 'supervised' : 'guarded' });
       tookMs.push(nowMs() - startedAt);
@@ -24,12 +25,13 @@ export async function measure(bench) {
   }
 
   function send(session, prefix) {
-    changing ??= keepChanging();
+    hasBegun = true;
     return rows.small.send(session, prefix);
   }
 
   const runner = { ...countersign, name: `${figure(clients)} clients` };
   const longer = { ...bench, turnSeconds: bench.turnSeconds * 4 };
+  const changing = keepChanging();
   printRates(await measureRow({ clients, send }, [runner], longer).finally(() => (isOver = true)));
   await changing;
   print(
