@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Subscription } from '#event-log';
 import { append, attached, noted, useNodes } from './fixture.js';
 
@@ -19,6 +20,17 @@ it('tells each append the truth when a batch fails with another behind it', asyn
   expect(written).toEqual(acknowledged.toSorted());
   expect(outcomes[0].reason.kind).toBe('unavailable');
   expect(acknowledged).toContain('piped-59');
+});
+
+it('does not send on a connection that has died between two appends', async () => {
+  await append(log, 'before');
+  await database.query(
+    `select pg_terminate_backend(pid) from pg_stat_activity
+     where datname = current_database() and query like 'select append_events%'`,
+  );
+  // Its end must have arrived, and the connection must not have been given back as idle yet.
+  await sleep(50);
+  expect((await append(log, 'after')).position).toBe(await log.head());
 });
 
 it('gives a follower all that came since its last turn at once, and a rebuild short pages', async () => {

@@ -9,7 +9,7 @@ import {
 import type { ValidationError } from 'class-validator';
 import type { FastifyReply } from 'fastify';
 import { Refusal, type RefusalKind } from '#policy';
-import { logger } from '#runtime';
+import { isOutage, logger, logUnavailable } from '#runtime';
 import { Text, Whole } from './fields.js';
 
 const MAX_PROBLEMS_SHOWN = 5;
@@ -42,6 +42,7 @@ export function problemOf(error: unknown): ProblemView {
     detail,
   });
   if (error instanceof Refusal) return problem(STATUSES[error.kind], error.code, error.message);
+  if (isOutage(error)) return problemOf(logUnavailable(error));
   const status =
     error instanceof HttpException
       ? error.getStatus()

@@ -24,6 +24,7 @@ import { CallQueue } from './running/call-queue.js';
 import { CallWorker } from './running/call-worker.js';
 import { Forwarder } from './running/forwarder.js';
 import { Sweep } from './running/sweep.js';
+import { UnsentCalls } from './running/unsent-calls.js';
 import { GetStatisticsHandler } from './statistics/get-statistics.js';
 import { StatisticsController } from './statistics/statistics.controller.js';
 import { Ledgers } from './usage/ledgers.js';
@@ -56,6 +57,7 @@ const internal = [
   Recorder,
   Repeats,
   Sweep,
+  UnsentCalls,
   WaitingRoom,
 ];
 const handlers = [

@@ -1,5 +1,6 @@
 export * from './ids.js';
 export * from './logger.js';
+export * from './outage.js';
 export * from './release.js';
 export * from './routine.js';
 export * from './settings.js';

@@ -9,6 +9,7 @@ import { Policies } from '#workspaces';
 import { Codes } from '../codes/codes.js';
 import { Plans } from '../plans/plans.js';
 import { Forwarder } from '../running/forwarder.js';
+import { UnsentCalls } from '../running/unsent-calls.js';
 import { Limits } from '../usage/limits.js';
 import type { Answer } from '../waiting/answer.js';
 import { Follower } from '../waiting/follower.js';
@@ -54,6 +55,7 @@ export class RequestCallHandler implements ICommandHandler<RequestCall> {
     private readonly plans: Plans,
     private readonly limits: Limits,
     private readonly admission: Admission,
+    private readonly unsent: UnsentCalls,
   ) {}
 
   execute(request: RequestCall): Promise<Answer> {
@@ -96,7 +98,7 @@ export class RequestCallHandler implements ICommandHandler<RequestCall> {
 
   private proceed(entry: Entry, request: RequestCall): Promise<Answer | undefined> {
     const { review } = entry.assessment.decision;
-    if (review === 'run') return this.run(entry, request.line);
+    if (review === 'run') return this.run(entry, request);
     return review === 'hold' ? this.hold(entry, request) : this.recorder.record(entry);
   }
 
@@ -104,11 +106,15 @@ export class RequestCallHandler implements ICommandHandler<RequestCall> {
     return this.admission.enterLane(caller, assessment.granted.connection.id);
   }
 
-  private async run(entry: Entry, line: Line): Promise<Answer | undefined> {
+  private async run(
+    entry: Entry,
+    { line, idempotencyKey }: RequestCall,
+  ): Promise<Answer | undefined> {
     const lane = this.enterLane(entry);
+    let recorded: Answer | undefined;
     try {
       const claimedAt = performance.now();
-      const recorded = await this.recorder.record(entry);
+      recorded = await this.recorder.record(entry);
       if (!recorded) return undefined;
       const { accountId, granted, inputSchema, repeatable, key } = entry.assessment;
       return await this.forwarder.forward({
@@ -124,6 +130,10 @@ export class RequestCallHandler implements ICommandHandler<RequestCall> {
         joinKey: entry.joinKey,
         line,
       });
+    } catch (error) {
+      // With a key, another request may have sent a call of the same id.
+      if (!recorded && !idempotencyKey) this.unsent.set(entry.id, true);
+      throw error;
     } finally {
       lane.leave();
     }

@@ -8,6 +8,7 @@ import { CallStore } from '../record/call-store.js';
 import { Reconsiderer } from '../waiting/reconsiderer.js';
 import { CallQueue } from './call-queue.js';
 import { Forwarder } from './forwarder.js';
+import { UnsentCalls } from './unsent-calls.js';
 
 const SWEEP_MS = 2000;
 const MARKER_SWEEP_MS = 60_000;
@@ -35,6 +36,7 @@ export class Sweep {
     private readonly queue: CallQueue,
     private readonly forwarder: Forwarder,
     private readonly reconsiderer: Reconsiderer,
+    private readonly unsent: UnsentCalls,
     log: EventLog,
     upkeep: Upkeep,
   ) {
@@ -78,7 +80,7 @@ export class Sweep {
     await Promise.all(
       lost.map(async ({ workspace, id }) =>
         this.store.change(workspace, await this.store.load(workspace, id), 'system', (call) =>
-          giveUpCall(call, 'node_lost'),
+          giveUpCall(call, this.unsent.has(id) ? 'not_sent' : 'node_lost'),
         ),
       ),
     );

@@ -2658,6 +2658,7 @@ export interface components {
         | 'vendor_protocol'
         | 'vendor_too_large'
         | 'cancelled'
+        | 'not_sent'
         | 'node_lost'
         | 'restored'
         | 'settled';
@@ -2938,6 +2939,7 @@ export interface components {
         | 'vendor_protocol'
         | 'vendor_too_large'
         | 'cancelled'
+        | 'not_sent'
         | 'node_lost'
         | 'restored'
         | 'settled';
@@ -3285,6 +3287,7 @@ export interface components {
         | 'vendor_protocol'
         | 'vendor_too_large'
         | 'cancelled'
+        | 'not_sent'
         | 'node_lost'
         | 'restored'
         | 'settled';
@@ -3432,6 +3435,7 @@ export interface components {
         | 'vendor_protocol'
         | 'vendor_too_large'
         | 'cancelled'
+        | 'not_sent'
         | 'node_lost'
         | 'restored'
         | 'settled';
@@ -3739,6 +3743,7 @@ export interface components {
         | 'vendor_protocol'
         | 'vendor_too_large'
         | 'cancelled'
+        | 'not_sent'
         | 'node_lost'
         | 'restored'
         | 'settled';

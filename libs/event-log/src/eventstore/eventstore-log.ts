@@ -1,9 +1,8 @@
 import type { Cluster, Database } from '#database';
 import type { Event } from '#policy';
-import { shareRuns } from '#runtime';
+import { refuse, shareRuns } from '#runtime';
 import { BaseLog } from '../base-log.js';
 import type { Append, Appended, LogRange, Recorded } from '../event-log.js';
-import { refuse } from '../unavailable.js';
 import { endOf } from './log-index.js';
 import { lacks, type LogStream } from './log-stream.js';
 import { readIndexed } from './reader.js';

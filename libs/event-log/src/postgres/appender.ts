@@ -1,6 +1,6 @@
 import type pg from 'pg';
+import { logUnavailable } from '#runtime';
 import type { Append, Appended } from '../event-log.js';
-import { logUnavailable } from '../unavailable.js';
 import { Batch } from './batch.js';
 import { Pipe } from './pipe.js';
 import type { Tail } from './tail.js';

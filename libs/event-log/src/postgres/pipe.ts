@@ -12,7 +12,14 @@ export class Pipe {
   private hasFailed = false;
   private readonly idle = setTimeout(() => this.underWay > 0 || this.release(), IDLE_MS);
 
-  constructor(private readonly client: pg.PoolClient) {}
+  private readonly fail = (): void => {
+    this.isOpen = false;
+    this.hasFailed = true;
+  };
+
+  constructor(private readonly client: pg.PoolClient) {
+    client.on('error', this.fail);
+  }
 
   async send(values: unknown[]): Promise<string> {
     this.underWay++;
@@ -20,8 +27,7 @@ export class Pipe {
       const query = { name: 'append', text: TEXT, values, rowMode: 'array' } as const;
       return (await this.client.query<[string]>(query)).rows[0]![0];
     } catch (error) {
-      this.isOpen = false;
-      this.hasFailed = true;
+      this.fail();
       throw error;
     } finally {
       if (--this.underWay === 0 && this.hasFailed) this.release();
@@ -32,6 +38,6 @@ export class Pipe {
   private release(): void {
     this.isOpen = false;
     clearTimeout(this.idle);
-    this.client.release(this.hasFailed);
+    this.client.off('error', this.fail).release(this.hasFailed);
   }
 }

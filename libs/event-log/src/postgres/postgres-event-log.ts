@@ -1,8 +1,8 @@
 import type { Cluster, Database } from '#database';
 import type { Event } from '#policy';
+import { refuse } from '#runtime';
 import { BaseLog } from '../base-log.js';
 import type { Append, Appended, LogRange, Recorded } from '../event-log.js';
-import { refuse } from '../unavailable.js';
 import { Appender } from './appender.js';
 import { Tail } from './tail.js';
 

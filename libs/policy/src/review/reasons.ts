@@ -46,6 +46,7 @@ export const REASONS = {
   vendor_protocol: "The vendor's answer could not be used.",
   vendor_too_large: "The vendor's answer is larger than the limit.",
   cancelled: 'The call was cancelled while it ran.',
+  not_sent: 'Countersign lost touch with its log as it recorded the call, so it did not send it.',
   node_lost: 'Countersign stopped after starting the call and before recording an answer.',
   restored:
     'Countersign was restored from a backup in which the call had not ended. It may have run since.',
