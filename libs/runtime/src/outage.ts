@@ -1,12 +1,12 @@
 import { Refusal } from '#policy';
 import { logger } from './logger.js';
 
-/** SQLSTATE classes: a broken connection, no room for one, and a server that is stopping. */
-const STATES = /^(?:08|53300|57P0)/;
+/** A broken socket, or the SQLSTATE of a broken connection, a full server or one that is stopping. */
+const CODES = /^(?:ECONNRESET|EPIPE|ETIMEDOUT|08|53300|57P0)/;
 /** `pg` gives its own errors no code. */
 const MESSAGES =
   /^(?:Connection terminated|Client has encountered a connection error|timeout exceeded when trying to connect|timeout expired)/;
-const SOCKET_CALLS = new Set(['connect', 'read', 'write', 'getaddrinfo']);
+const DIALLING = new Set(['connect', 'getaddrinfo']);
 
 /** In an outage every request fails in the same way. */
 const REPORT_EVERY_MS = 5000;
@@ -15,7 +15,7 @@ let reportedAtMs = -Infinity;
 /** Whether an error says that the database is out of reach, and nothing about the statement. */
 export function isOutage(error: unknown): boolean {
   const { code = '', message = '', syscall = '' } = (error ?? {}) as Partial<NodeJS.ErrnoException>;
-  return STATES.test(code) || MESSAGES.test(message) || SOCKET_CALLS.has(syscall);
+  return CODES.test(code) || MESSAGES.test(message) || DIALLING.has(syscall);
 }
 
 /** Reports why the log could not be used, and gives the refusal that callers get. */
@@ -31,6 +31,6 @@ export function logUnavailable(err: unknown): Refusal {
   );
 }
 
-export function refuse(err: unknown): never {
+export function throwLogUnavailable(err: unknown): never {
   throw logUnavailable(err);
 }

@@ -1,6 +1,6 @@
 import type { Cluster, Database } from '#database';
 import type { Event } from '#policy';
-import { refuse, shareRuns } from '#runtime';
+import { throwLogUnavailable, shareRuns } from '#runtime';
 import { BaseLog } from '../base-log.js';
 import type { Append, Appended, LogRange, Recorded } from '../event-log.js';
 import { endOf } from './log-index.js';
@@ -22,7 +22,7 @@ export class EventStoreLog extends BaseLog {
   readonly writer: Writer;
   private readonly queue: Queued[] = [];
   private readonly flush = shareRuns(() => this.writeQueue());
-  private readonly sharedHead = shareRuns(() => this.findHead().catch(refuse));
+  private readonly sharedHead = shareRuns(() => this.findHead().catch(throwLogUnavailable));
 
   constructor(
     database: Database,
@@ -69,7 +69,7 @@ export class EventStoreLog extends BaseLog {
 
   private find<E extends Event>(where: string, ...values: unknown[]): Promise<Recorded<E>[]> {
     const found = readIndexed(this.database, this.stream, where, values);
-    return found.catch(refuse) as Promise<Recorded<E>[]>;
+    return found.catch(throwLogUnavailable) as Promise<Recorded<E>[]>;
   }
 
   /** Followers ask for the head all the time, so this is where a dead node's last write is found. */
@@ -86,7 +86,9 @@ export class EventStoreLog extends BaseLog {
     while (this.queue.length > 0) {
       const batch = this.takeBatch();
       try {
-        const results = await this.writer.append(batch.map(({ append }) => append)).catch(refuse);
+        const results = await this.writer
+          .append(batch.map(({ append }) => append))
+          .catch(throwLogUnavailable);
         for (const [index, queued] of batch.entries()) queued.resolve(results[index]!);
       } catch (error) {
         // Those behind it would each wait as long for the same answer.

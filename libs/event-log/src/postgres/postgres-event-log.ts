@@ -1,6 +1,6 @@
 import type { Cluster, Database } from '#database';
 import type { Event } from '#policy';
-import { refuse } from '#runtime';
+import { throwLogUnavailable } from '#runtime';
 import { BaseLog } from '../base-log.js';
 import type { Append, Appended, LogRange, Recorded } from '../event-log.js';
 import { Appender } from './appender.js';
@@ -61,7 +61,7 @@ export class PostgresEventLog extends BaseLog {
   async head(): Promise<number> {
     const [row] = await this.database
       .query<{ head: string | null }>('select max(position) as head from events')
-      .catch(refuse);
+      .catch(throwLogUnavailable);
     return Number(row?.head);
   }
 
@@ -69,7 +69,7 @@ export class PostgresEventLog extends BaseLog {
     const text = `${SELECT} ${where}`;
     const { rows } = await this.database.pool
       .query<Row>({ text, values, rowMode: 'array' })
-      .catch(refuse);
+      .catch(throwLogUnavailable);
     return rows.map(([position, atMs, workspace, stream, version, type, body]) => {
       const [schemaVersion, actor, data] = JSON.parse(body) as [number, string, object];
       const at = new Date(Math.round(atMs));

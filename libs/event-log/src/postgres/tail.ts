@@ -22,7 +22,7 @@ interface Commit {
 
 /**
  * The last events that this node appended, so that its own followers need not read them back. They
- * stay the few texts that were sent: as objects, they would be most of the collector's work.
+ * stay the few texts that were sent: as objects, the collector would have to move each one.
  */
 export class Tail {
   /** With no gap in their positions. */
